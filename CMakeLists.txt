@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.25)
+project(lagline VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Explains and predicts replication lag in Oracle GoldenGate pipelines")
+
+option(LAGLINE_BUILD_COMMAND "Build the lagline command" ${PROJECT_IS_TOP_LEVEL})
+option(LAGLINE_BUILD_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
+option(LAGLINE_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(LAGLINE_INSTALL "Add the install and packaging rules" ${PROJECT_IS_TOP_LEVEL})
+
+include(GNUInstallDirs)
+include(cmake/libraries.cmake)
+
+if(LAGLINE_BUILD_COMMAND OR LAGLINE_BUILD_TESTS OR LAGLINE_BUILD_BENCHMARKS)
+  include(cmake/programs.cmake)
+  add_subdirectory(examples)
+endif()
+if(LAGLINE_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(LAGLINE_BUILD_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()
+if(LAGLINE_INSTALL)
+  include(cmake/install.cmake)
+endif()

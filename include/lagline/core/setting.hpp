@@ -1,0 +1,258 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include <lagline/core/assumable.hpp>
+#include <lagline/core/error.hpp>
+#include <lagline/core/units.hpp>
+
+/// Settings are described once, in a struct's `settings()` table. Validation, scenario files, `set`, sweeps, advice
+/// and the reference page all work from those tables.
+namespace lagline {
+
+struct Setting;
+using Settings = std::vector<Setting>;
+
+template <class T>
+concept Described = requires(T& described) {
+  { described.settings() } -> std::same_as<Settings>;
+};
+
+/// A reference to one member of a described struct, whatever its type.
+class Field {
+ public:
+  enum class Shape {
+    number,    ///< A plain number, which files write without quotes.
+    quantity,  ///< A number with a unit.
+    flag,
+    text,  ///< A name, or one of an enumeration's `names`.
+    group,
+    list
+  };
+
+  template <class T>
+  Field(T* member) : member_{member}, type_{&type_of<T>} {}
+
+  Shape shape() const { return type_->shape; }
+
+  /// The value as text that `assign` reads back exactly; empty if it is unset, a group or a list.
+  std::string text() const { return type_->text(member_); }
+  /// The value of a number or quantity, in base units. An optional one that is absent has none.
+  std::optional<detail::Measure> measure() const { return type_->measure(member_); }
+  bool assumed() const { return type_->assumed(member_); }
+  /// The names that an enumeration takes.
+  std::vector<std::string_view> choices() const { return type_->choices(); }
+  /// Sets a number, quantity, flag or text.
+  void assign(std::string_view text) const { type_->assign(member_, text); }
+
+  Settings members() const;
+
+  std::size_t size() const { return type_->size(member_); }
+  void resize(std::size_t size) const { type_->resize(member_, size); }
+  Field operator[](std::size_t index) const { return type_->element(member_, index); }
+
+ private:
+  struct Type {
+    Shape shape;
+    std::string (*text)(void*);
+    std::optional<detail::Measure> (*measure)(void*);
+    bool (*assumed)(void*);
+    std::vector<std::string_view> (*choices)();
+    void (*assign)(void*, std::string_view);
+    Settings (*members)(void*);
+    std::size_t (*size)(void*);
+    void (*resize)(void*, std::size_t);
+    Field (*element)(void*, std::size_t);
+  };
+
+  template <class T>
+  static const Type type_of;
+
+  void* member_;
+  const Type* type_;
+};
+
+/// The values that a number or quantity may take, in base units. For a list, it bounds each element.
+struct Range {
+  double low = -detail::infinity;
+  double high = detail::infinity;
+  bool above_low = false;  ///< `low` itself is excluded.
+  bool may_be_off = false;
+
+  static constexpr Range any() { return {}; }
+  static constexpr Range positive() { return {.low = 0, .above_low = true}; }
+  static constexpr Range non_negative() { return {.low = 0}; }
+  static constexpr Range between(double low, double high) { return {.low = low, .high = high}; }
+  static constexpr Range share() { return between(0, 1); }
+  /// A squared coefficient of variation.
+  static constexpr Range scv() { return between(0, 1000); }
+  static constexpr Range limit() { return positive().or_off(); }
+  constexpr Range or_off() const { return {low, high, above_low, true}; }
+};
+
+/// One line of a settings table. The default is the member's initialiser; a required setting starts unset.
+struct Setting {
+  std::string_view name;
+  Field field;
+  Range range;
+  std::string_view meaning;
+  std::string_view parameter{};  ///< The GoldenGate parameter that it stands for.
+  bool documented = false;       ///< Its default is a figure from Oracle's documentation.
+  bool in_use = true;            ///< Other settings give it an effect, so an assumed value is worth reporting.
+
+  Setting as_documented() && {
+    documented = true;
+    return *this;
+  }
+  Setting used_if(bool condition) && {
+    in_use = condition;
+    return *this;
+  }
+};
+
+inline Settings Field::members() const { return type_->members(member_); }
+
+inline Settings operator+(Settings first, const Settings& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+namespace detail {
+
+template <class T>
+concept Wrapper = std::same_as<T, std::optional<typename T::value_type>> ||
+                  std::same_as<T, Assumable<typename T::value_type>>;
+
+template <class T>
+concept List = std::same_as<T, std::vector<typename T::value_type>>;
+
+/// An enumeration joins by declaring `names(Enum)` beside itself, in the order of its enumerators.
+template <class T>
+concept Choice = std::is_enum_v<T> && requires(T choice) { names(choice); };
+
+/// A type that reads and writes its own text.
+template <class T>
+concept Textual = requires(T& value, std::string_view text) {
+  { value.text() } -> std::convertible_to<std::string>;
+  value.assign_text(text);
+};
+
+template <class T>
+constexpr Field::Shape shape_of() {
+  if constexpr (Wrapper<T>) return shape_of<typename T::value_type>();
+  if (Described<T>) return Field::Shape::group;
+  if (List<T>) return Field::Shape::list;
+  if (std::same_as<T, bool>) return Field::Shape::flag;
+  if (Number<T>) return Field::Shape::number;
+  return Measured<T> ? Field::Shape::quantity : Field::Shape::text;
+}
+
+template <class T>
+bool has_value(const T& wrapper) {
+  if constexpr (requires { wrapper.has_value(); }) return wrapper.has_value();
+  return true;
+}
+
+template <class T>
+std::optional<Measure> measure_in(const T& value) {
+  if constexpr (Wrapper<T>) {
+    if (has_value(value)) return measure_in(*value);
+  } else if constexpr (Measured<T>) {
+    return measure_of(value);
+  }
+  return std::nullopt;
+}
+
+template <class T>
+std::string text_of(const T& value) {
+  if constexpr (Wrapper<T>) {
+    if (has_value(value)) return text_of(*value);
+  } else if constexpr (Textual<T>) {
+    return value.text();
+  } else if constexpr (Choice<T>) {
+    return std::string{names(value).at(static_cast<std::size_t>(value))};
+  } else if constexpr (std::same_as<T, bool>) {
+    return value ? "true" : "false";
+  } else if constexpr (std::same_as<T, std::string>) {
+    return value;
+  } else if constexpr (std::integral<T>) {
+    return std::to_string(value);
+  } else if constexpr (Measured<T>) {
+    if (!std::isnan(measure_of(value).count)) return exact_text(measure_of(value));
+  }
+  return {};
+}
+
+inline std::size_t choose(std::string_view text, std::span<const std::string_view> choices) {
+  std::string listed;
+  for (std::size_t index = 0; index < choices.size(); ++index) {
+    if (equal_ignoring_case(trim(text), choices[index])) return index;
+    listed += join({index == 0 ? "" : ", ", choices[index]});
+  }
+  fail({}, {"'", text, "' is not one of: ", listed});
+}
+
+template <class T>
+void assign_text(T& value, std::string_view text) {
+  if constexpr (Wrapper<T>) {
+    typename T::value_type given{};
+    assign_text(given, text);
+    value = given;
+  } else if constexpr (Textual<T>) {
+    value.assign_text(text);
+  } else if constexpr (Choice<T>) {
+    value = static_cast<T>(choose(text, names(value)));
+  } else if constexpr (std::same_as<T, bool>) {
+    value = choose(text, std::array<std::string_view, 2>{"false", "true"}) == 1;
+  } else if constexpr (std::same_as<T, std::string>) {
+    value = text;
+  } else if constexpr (Measured<T>) {
+    value = parse<T>(text);
+  }
+}
+
+}  // namespace detail
+
+template <class T>
+const Field::Type Field::type_of{
+    .shape = detail::shape_of<T>(),
+    .text = [](void* member) { return detail::text_of(*static_cast<T*>(member)); },
+    .measure = [](void* member) { return detail::measure_in(*static_cast<T*>(member)); },
+    .assumed =
+        []([[maybe_unused]] void* member) {
+          if constexpr (requires(T figure) { figure.assumed(); }) return static_cast<T*>(member)->assumed();
+          return false;
+        },
+    .choices = []() -> std::vector<std::string_view> {
+      if constexpr (detail::Choice<T>) {
+        const auto all = names(T{});
+        return {all.begin(), all.end()};
+      }
+      return {};
+    },
+    .assign = [](void* member, std::string_view text) { detail::assign_text(*static_cast<T*>(member), text); },
+    .members = []([[maybe_unused]] void* member) -> Settings {
+      if constexpr (Described<T>) return static_cast<T*>(member)->settings();
+      return {};
+    },
+    .size = []([[maybe_unused]] void* member) -> std::size_t {
+      if constexpr (detail::List<T>) return static_cast<T*>(member)->size();
+      return 0;
+    },
+    .resize =
+        []([[maybe_unused]] void* member, [[maybe_unused]] std::size_t size) {
+          if constexpr (detail::List<T>) static_cast<T*>(member)->resize(size);
+        },
+    .element = [](void* member, [[maybe_unused]] std::size_t index) -> Field {
+      if constexpr (detail::List<T>) return &static_cast<T*>(member)->at(index);
+      return static_cast<T*>(member);
+    },
+};
+
+}  // namespace lagline
