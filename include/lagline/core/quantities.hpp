@@ -97,7 +97,8 @@ class InAnyOf {
   constexpr InAnyOf(double count, Dimension dimension) : count_{count}, dimension_{dimension} {}
 
   template <class Given>
-    requires std::derived_from<Given, Quantity<Given, Given::dimension()>> && (Given::dimension() == First || ((Given::dimension() == Others) || ...))
+    requires std::derived_from<Given, Quantity<Given, Given::dimension()>> &&
+                 (Given::dimension() == First || ((Given::dimension() == Others) || ...))
   constexpr InAnyOf(Given given) : count_{given.count()}, dimension_{Given::dimension()} {}
 
   static constexpr bool accepts(Dimension dimension) { return dimension == First || ((dimension == Others) || ...); }

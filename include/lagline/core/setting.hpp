@@ -10,6 +10,7 @@
 
 #include <lagline/core/assumable.hpp>
 #include <lagline/core/error.hpp>
+#include <lagline/core/limits.hpp>
 #include <lagline/core/units.hpp>
 
 /// Settings are described once, in a struct's `settings()` table. Validation, scenario files, `set`, sweeps, advice
@@ -93,6 +94,9 @@ struct Range {
   /// A squared coefficient of variation.
   static constexpr Range scv() { return between(0, 1000); }
   static constexpr Range limit() { return positive().or_off(); }
+  static constexpr Range time() { return between(0, limits::seconds); }
+  /// The period of something that recurs. A shorter one would only stall a run.
+  static constexpr Range period() { return between(1e-3, limits::seconds).or_off(); }
   constexpr Range or_off() const { return {low, high, above_low, true}; }
 };
 
@@ -126,8 +130,8 @@ inline Settings operator+(Settings first, const Settings& second) {
 namespace detail {
 
 template <class T>
-concept Wrapper = std::same_as<T, std::optional<typename T::value_type>> ||
-                  std::same_as<T, Assumable<typename T::value_type>>;
+concept Wrapper =
+    std::same_as<T, std::optional<typename T::value_type>> || std::same_as<T, Assumable<typename T::value_type>>;
 
 template <class T>
 concept List = std::same_as<T, std::vector<typename T::value_type>>;

@@ -28,16 +28,16 @@ struct Unit {
 
 /// A dimension's base unit comes first. Rates are any unit of work over any unit of time.
 inline constexpr auto units = std::to_array<Unit>({
-    {"s", 1, Dimension::time},           {"ns", 1e-9, Dimension::time},       {"us", 1e-6, Dimension::time},
-    {"µs", 1e-6, Dimension::time},       {"ms", 1e-3, Dimension::time},       {"sec", 1, Dimension::time},
-    {"min", 60, Dimension::time},        {"h", 3600, Dimension::time},        {"d", 86400, Dimension::time},
-    {"rows", 1, Dimension::rows},        {"row", 1, Dimension::rows},         {"B", 1, Dimension::bytes},
-    {"bytes", 1, Dimension::bytes},      {"kB", 1e3, Dimension::bytes},       {"KB", 1e3, Dimension::bytes},
-    {"MB", 1e6, Dimension::bytes},       {"GB", 1e9, Dimension::bytes},       {"TB", 1e12, Dimension::bytes},
-    {"KiB", 0x1p10, Dimension::bytes},   {"MiB", 0x1p20, Dimension::bytes},   {"GiB", 0x1p30, Dimension::bytes},
-    {"TiB", 0x1p40, Dimension::bytes},   {"bit", 0.125, Dimension::bytes},    {"kbit", 125, Dimension::bytes},
-    {"Mbit", 125e3, Dimension::bytes},   {"Gbit", 125e6, Dimension::bytes},   {"txn/s", 1, Dimension::txn_rate},
-    {"rows/s", 1, Dimension::row_rate},  {"B/s", 1, Dimension::byte_rate},
+    {"s", 1, Dimension::time},          {"ns", 1e-9, Dimension::time},     {"us", 1e-6, Dimension::time},
+    {"µs", 1e-6, Dimension::time},      {"ms", 1e-3, Dimension::time},     {"sec", 1, Dimension::time},
+    {"min", 60, Dimension::time},       {"h", 3600, Dimension::time},      {"d", 86400, Dimension::time},
+    {"rows", 1, Dimension::rows},       {"row", 1, Dimension::rows},       {"B", 1, Dimension::bytes},
+    {"bytes", 1, Dimension::bytes},     {"kB", 1e3, Dimension::bytes},     {"KB", 1e3, Dimension::bytes},
+    {"MB", 1e6, Dimension::bytes},      {"GB", 1e9, Dimension::bytes},     {"TB", 1e12, Dimension::bytes},
+    {"KiB", 0x1p10, Dimension::bytes},  {"MiB", 0x1p20, Dimension::bytes}, {"GiB", 0x1p30, Dimension::bytes},
+    {"TiB", 0x1p40, Dimension::bytes},  {"bit", 0.125, Dimension::bytes},  {"kbit", 125, Dimension::bytes},
+    {"Mbit", 125e3, Dimension::bytes},  {"Gbit", 125e6, Dimension::bytes}, {"txn/s", 1, Dimension::txn_rate},
+    {"rows/s", 1, Dimension::row_rate}, {"B/s", 1, Dimension::byte_rate},
 });
 
 inline const Unit* find_unit(std::string_view symbol) {
@@ -66,7 +66,8 @@ inline Measure with_unit(double count, std::string_view symbol, std::string_view
       return {count * of->factor / per->factor, Dimension::byte_rate};
     }
   }
-  if (symbol.starts_with(',')) fail({}, {"in '", text, "' the comma could mark decimals or thousands; use 1.5 or 1500"});
+  if (symbol.starts_with(','))
+    fail({}, {"in '", text, "' the comma could mark decimals or thousands; use 1.5 or 1500"});
   fail({}, {"unknown unit '", symbol, "' in '", text,
             "'; units are ms, s, min, h, d, rows, B, kB, MB, GB, Mbit, and rates such as txn/s, rows/s, Mbit/s"});
 }
@@ -119,7 +120,10 @@ inline std::string readable_text(Measure measure) {
     return in(size < 1e-3 ? "µs" : size < 1 ? "ms" : size < 7200 ? "s" : "h");
   }
   if (measure.dimension == Dimension::bytes || measure.dimension == Dimension::byte_rate) {
-    return in(size < 1e3 ? "B" : size < 1e6 ? "kB" : size < 1e9 ? "MB" : "GB",
+    return in(size < 1e3   ? "B"
+              : size < 1e6 ? "kB"
+              : size < 1e9 ? "MB"
+                           : "GB",
               measure.dimension == Dimension::byte_rate ? "/s" : "");
   }
   return in(base_symbol(measure.dimension));

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+
+/// Past one of these, lagline refuses with an `Error` that says what to do.
+namespace lagline::limits {
+
+inline constexpr std::size_t stages = 10'000;
+inline constexpr int appliers = 10'000;
+/// Kinds of transaction, counting each way in which filters divide a stream.
+inline constexpr std::size_t mixes = 1'000'000;
+/// Transactions that a simulator holds at one time, at 32 bytes each.
+inline constexpr double queued_txns = 50e6;
+/// Transactions that one step may write.
+inline constexpr double txns_in_a_step = 1e11;
+/// Pieces that one transaction may be cut into.
+inline constexpr double pieces = 1e7;
+/// Any time or span, in seconds: about 32 years, at which a double still resolves a microsecond.
+inline constexpr double seconds = 1e9;
+
+}  // namespace lagline::limits

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <string_view>
+
+/// Seeds and hashes. They are spelt out here because results must not depend on a standard library's choice of hash.
+namespace lagline::detail {
+
+/// The finaliser of SplitMix64: a bijection in which each bit in changes half the bits out.
+constexpr std::uint64_t scramble(std::uint64_t bits) {
+  bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9;
+  bits = (bits ^ (bits >> 27U)) * 0x94d049bb133111eb;
+  return bits ^ (bits >> 31U);
+}
+
+inline constexpr std::uint64_t golden_step = 0x9e3779b97f4a7c15;
+
+constexpr std::uint64_t combine(std::uint64_t seed, std::uint64_t value) {
+  return scramble(seed + (value + 1) * golden_step);
+}
+
+constexpr std::uint64_t combine(std::uint64_t seed, std::string_view text) {
+  for (const char letter : text) seed = combine(seed, static_cast<unsigned char>(letter));
+  return seed;
+}
+
+/// Maps a hash to [0, 1).
+constexpr double unit_interval(std::uint64_t hash) {
+  return static_cast<double>(static_cast<std::int64_t>(hash >> 11U)) * 0x1p-53;
+}
+
+/// A generator of one word of state, so that every transaction can seed its own at no cost.
+class SplitMix {
+ public:
+  using result_type = std::uint64_t;
+
+  constexpr explicit SplitMix(std::uint64_t seed) : state_{seed} {}
+
+  static constexpr result_type min() { return 0; }
+  static constexpr result_type max() { return std::numeric_limits<result_type>::max(); }
+  constexpr result_type operator()() { return scramble(state_ += golden_step); }
+
+ private:
+  std::uint64_t state_;
+};
+
+}  // namespace lagline::detail

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <concepts>
+#include <string>
+
+#include <lagline/core/ports.hpp>
+#include <lagline/core/quantities.hpp>
+#include <lagline/core/transaction.hpp>
+
+namespace lagline {
+
+/// A stage's law for one class of transactions. Estimates, forecasts and simulations all read it. One server takes
+/// `rows / rate + rows × per_row + per_txn`, times a drawn factor of mean 1.
+struct Service {
+  Throughput rate = off;  ///< A capacity fault replaces this alone.
+  Duration per_txn{};
+  Duration per_row{};
+  int servers = 1;
+  double scv = 0;              ///< The squared coefficient of variation of the factor.
+  Duration delay{};            ///< Passes after the service, and holds no server.
+  double speedup = 1;          ///< Divides the time that `rate` gives.
+  Throughput link_rate = off;  ///< What its shared link would carry for this stage alone.
+};
+
+/// What a database adds to the law of each stage that applies to it, for one class of transactions.
+struct Cost {
+  double factor = 1;  ///< Multiplies the applier's time for a row.
+  Duration per_row{};
+  Duration per_txn{};
+  Duration commit{};  ///< Grouped transactions pay this once.
+};
+
+template <class S>
+concept Serves = requires(const S& stage, const TxnClass& txns) {
+  { stage.service(txns) } -> std::convertible_to<Service>;
+};
+
+template <class S>
+concept Costs = requires(const S& stage, const TxnClass& txns) {
+  { stage.cost(txns) } -> std::convertible_to<Cost>;
+};
+
+/// A stage is a copyable value with ports, a name and a law: `workload()` if it takes `Nothing`, `cost(TxnClass)` if
+/// it takes `Sql`, and otherwise `service(TxnClass)`. `docs/custom.md` lists the optional abilities.
+template <class S>
+concept Stage = Ported<S> && std::copy_constructible<S> &&
+                requires(const S& stage) {
+                  { stage.name } -> std::convertible_to<std::string>;
+                } &&
+                (std::same_as<typename S::input, Nothing> ? requires(const S& stage) { stage.workload(); }
+                 : std::same_as<typename S::input, Sql>   ? Costs<S>
+                                                          : Serves<S>);
+
+}  // namespace lagline

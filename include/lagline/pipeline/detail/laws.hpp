@@ -1,0 +1,120 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <optional>
+
+#include <lagline/pipeline/any_stage.hpp>
+#include <lagline/pipeline/detail/routes.hpp>
+#include <lagline/pipeline/fault.hpp>
+#include <lagline/pipeline/layout.hpp>
+
+/// Reads a stage's law for each mix, and joins it with its Target's costs and with the faults that hold.
+namespace lagline::detail {
+
+struct LawContext {
+  const AnyStage* stage;
+  const Condition* condition;
+  const AnyStage* target = nullptr;
+  const Condition* target_condition = nullptr;
+  double pool_slowdown = 1;
+};
+
+inline TxnClass class_of(const Origin& origin, const Mix& mix, std::size_t part) {
+  const Part& rows = origin.parts[part];
+  return {rows.table, mix.rows, Bytes{rows.row_bytes}, origin.operation, rows.batchable, origin.sequence_cache};
+}
+
+/// What a Target adds, with the multiplier of its faults.
+inline std::pair<Cost, double> target_cost(const LawContext& context, const TxnClass& txns) {
+  const Cost cost = context.target->cost(txns);
+  require(Range::positive(), measure_of(cost.factor), context.target->place(), "factor");
+  for (const Duration time : {cost.per_row, cost.per_txn, cost.commit}) {
+    require(Range::time(), measure_of(time), context.target->place(), "cost");
+  }
+  double multiplier = 1;
+  for (const auto& [pattern, factor] : context.target_condition->costs) {
+    multiplier *= matches(pattern, txns.table) ? factor : 1;
+  }
+  return {cost, multiplier};
+}
+
+inline double rate_under_faults(const LawContext& context, const Service& service, const TxnClass& txns) {
+  const std::vector<Throughput>& capacities = context.condition->capacities;
+  double rate = capacities.empty() ? service.rate.rows(txns.row_bytes).count() / context.pool_slowdown : infinity;
+  for (const Throughput capacity : capacities) rate = std::min(rate, capacity.rows(txns.row_bytes).count());
+  return rate;
+}
+
+/// Sets one passage's law, and raises the station's servers and delay to what that asks for.
+inline void read_law(const LawContext& context, AnyStage::Step step, const Layout& layout, Passage& passage,
+                     Station& station) {
+  const Mix& mix = layout.mixes[passage.mix];
+  const Origin& origin = layout.origins[mix.origin];
+  const bool main = step == AnyStage::Step::service;
+  Law& law = passage.law;
+  double on_link = 0;
+  double other = 0;
+  for (std::size_t part = 0; part < origin.parts.size(); ++part) {
+    if (mix.part_rows[part] == 0) continue;
+    const TxnClass txns = class_of(origin, mix, part);
+    const Service service = context.stage->law(step, txns).value_or(Service{});
+    check(service, context.stage->place());
+    const auto [cost, multiplier] =
+        main && context.target != nullptr ? target_cost(context, txns) : std::pair{Cost{}, 1.0};
+    const double rate = main ? rate_under_faults(context, service, txns) : service.rate.rows(txns.row_bytes).count();
+    const double own = (cost.factor / (rate * service.speedup) + (service.per_row + cost.per_row).count()) * multiplier;
+    const double link = 1 / service.link_rate.rows(txns.row_bytes).count();
+    law.per_row += std::max(own, link) * mix.part_rows[part] / mix.rows;
+    on_link += link * mix.part_rows[part];
+    law.commit = std::max(law.commit, (service.per_txn + cost.commit).count());
+    other = std::max(other, cost.per_txn.count());
+    law.scv = std::max(law.scv, service.scv);
+    station.servers = std::max(station.servers, service.servers);
+    station.time = std::max(station.time, service.delay.count());
+  }
+  law.per_txn = law.commit + other;
+  law.link_share = on_link > 0 ? on_link / law.service(mix.rows) : 0;
+  station.paused = station.paused || !std::isfinite(law.per_row);
+}
+
+inline void read_schedule(const Layout& layout, const Station& station, Passage& passage) {
+  const Mix& mix = layout.mixes[passage.mix];
+  const Origin& origin = layout.origins[mix.origin];
+  const Schedule& schedule = station.schedule;
+  Law& law = passage.law;
+  law.split_above = schedule.split_above.rows(Bytes{mix.row_bytes}).count();
+  law.barrier_above =
+      origin.operation == Operation::dml ? schedule.barrier_above.rows(Bytes{mix.row_bytes}).count() : -1;
+  const double largest = origin.trace ? origin.trace->tables()[origin.trace_table].largest : mix.rows;
+  if (largest / law.split_above > limits::pieces) {
+    fail({}, {"would cut a transaction of '", origin.parts.front().table, "' into more than ",
+              exact_digits(limits::pieces), " pieces; cut it into larger ones"});
+  }
+  if (!schedule.by_thread) return;
+  const auto first_part = std::ranges::find_if(mix.part_rows, [](double rows) { return rows > 0; });
+  const std::string& table = origin.parts[static_cast<std::size_t>(first_part - mix.part_rows.begin())].table;
+  const auto range = std::ranges::find_if(schedule.threads, [&](auto& its) { return matches_any(its.tables, table); });
+  if (range == schedule.threads.end()) {
+    law.threads = schedule.threads.empty() ? station.servers : 1;
+  } else {
+    law.first_thread = range->first - 1;
+    law.threads = range->last.value_or(range->first) - law.first_thread;
+    if (range->coordinated) law.barrier_above = -1;
+  }
+  if (spreads(origin) && law.threads > 1)
+    law.split_above = std::min(law.split_above, std::ceil(mix.rows / law.threads));
+}
+
+inline void read_laws(const LawContext& context, AnyStage::Step step, const Layout& layout, Station& station) {
+  for (Passage& passage : station.passages) read_law(context, step, layout, passage, station);
+  for (Passage& passage : station.passages) {
+    read_schedule(layout, station, passage);
+    if (!station.paused) continue;
+    passage.law.per_row = 0;
+    passage.law.per_txn = infinity;
+  }
+}
+
+}  // namespace lagline::detail

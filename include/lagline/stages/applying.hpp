@@ -1,0 +1,109 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include <lagline/stages/process.hpp>
+#include <lagline/stages/schedule.hpp>
+
+/// What all Replicat modes share.
+namespace lagline {
+
+/// Like statements applied as arrays. The gain is whole up to 100 B a row and gone at 5,000 B; between them it is
+/// assumed to fade with the logarithm of the size.
+struct BatchSql {
+  bool on = false;
+  Assumable<double> gain = assume(3.0);
+
+  double speedup(const TxnClass& txns) const {
+    if (!on || txns.operation != Operation::dml) return 1;
+    const double fade = std::clamp(std::log(5000 / txns.row_bytes.count()) / std::log(50.0), 0.0, 1.0);
+    return 1 / (1 - txns.batchable + txns.batchable / (1 + *gain * fade));
+  }
+
+  Settings settings() {
+    return {{"on", &on, {}, "Whether it is used", "BATCHSQL"},
+            Setting{"gain", &gain, Range::non_negative(), "How much faster small rows apply; 3 is Oracle's best case"}
+                .used_if(on)};
+  }
+};
+
+namespace detail {
+
+inline constexpr Range applier_counts = Range::between(1, limits::appliers);
+/// A size that transactions are cut or grouped to.
+inline constexpr Range piece_sizes = Range::between(1, 1e15).or_off();
+
+Service apply_service(const auto& mode, const TxnClass& txns, int appliers) {
+  return {.rate = mode.apply,
+          .per_txn = mode.commit_cost,
+          .servers = appliers,
+          .scv = mode.service_scv,
+          .speedup = mode.batchsql.speedup(txns)};
+}
+
+/// The trail is read whole, and in order, before any filter.
+inline std::optional<Service> read_service(Throughput read, int readers = 1) {
+  if (read.is_off()) return std::nullopt;
+  return Service{.rate = read, .speedup = static_cast<double>(readers)};
+}
+
+Settings apply_settings(auto& mode) {
+  return {{"apply", &mode.apply, Range::limit(), "How fast one applier applies indexed rows"},
+          {"commit_cost", &mode.commit_cost, Range::time(), "An applier's time for each commit"},
+          variability_setting(&mode.service_scv),
+          {"batchsql", &mode.batchsql, {}, "Array apply", "BATCHSQL"},
+          {"read", &mode.read, Range::limit(), "How fast one mapper or reader goes through the whole trail"}};
+}
+
+/// For modes that find dependencies and run a pool of appliers.
+Settings pool_settings(auto& mode) {
+  return {{"min_appliers", &mode.min_appliers, applier_counts, "The least of a count that follows the load",
+           "MIN_APPLY_PARALLELISM"},
+          {"max_appliers", &mode.max_appliers, applier_counts, "The most of a count that follows the load",
+           "MAX_APPLY_PARALLELISM, MAX_PARALLELISM"},
+          Setting{"scale_interval", &mode.scale_interval, Range::between(0.1, limits::seconds),
+                  "How often that count is set anew, to keep the appliers 80% busy"}
+              .used_if(mode.max_appliers.has_value()),
+          Setting{"lookahead", &mode.lookahead, Range::between(1, 1e7), "How many unfinished transactions it considers",
+                  "LOOK_AHEAD_TRANSACTIONS"}
+              .as_documented(),
+          {"dispatch", &mode.dispatch, {}, "Whether a transaction may start ahead of one that waits for its key"},
+          {"commit_order", &mode.commit_order, {}, "Whether commits keep the source's order", "COMMIT_SERIALIZATION"}};
+}
+
+Schedule pool_schedule(const auto& mode) {
+  Schedule schedule{.lookahead = mode.lookahead, .dispatch = mode.dispatch, .commit_order = mode.commit_order};
+  if (mode.max_appliers) {
+    schedule.min_appliers = mode.min_appliers.value_or(std::min(mode.appliers, *mode.max_appliers));
+    schedule.max_appliers = *mode.max_appliers;
+    schedule.scale_interval = *mode.scale_interval;
+  }
+  return schedule;
+}
+
+/// A count that follows the load starts midway between its bounds.
+int starting_appliers(const auto& mode) {
+  const Schedule schedule = pool_schedule(mode);
+  return mode.max_appliers ? (schedule.min_appliers + schedule.max_appliers) / 2 : mode.appliers;
+}
+
+void check_pool(const auto& mode) {
+  if (mode.min_appliers && !mode.max_appliers) fail("min_appliers", {"needs max_appliers"});
+  if (mode.min_appliers > mode.max_appliers) fail("min_appliers", {"must not be above max_appliers"});
+}
+
+inline Setting grouping_setting(Rows* grouptransops) {
+  return {"grouptransops", grouptransops, Range::between(0, 1e15),
+          "A serial applier commits waiting transactions together, up to this many rows", "GROUPTRANSOPS"};
+}
+
+inline Setting cutting_setting(TxnSize* maxtransops) {
+  return {"maxtransops", maxtransops, piece_sizes, "It commits within a transaction, after this much", "MAXTRANSOPS"};
+}
+
+constexpr Size as_size(TxnSize size) { return {size.count(), size.dimension()}; }
+
+}  // namespace detail
+}  // namespace lagline

@@ -1,0 +1,156 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <string>
+
+#include <lagline/core/setting_access.hpp>
+#include <lagline/core/stage.hpp>
+#include <lagline/queueing/kingman.hpp>
+#include <lagline/queueing/little.hpp>
+#include <lagline/stages/keys.hpp>
+#include <lagline/stages/schedule.hpp>
+
+/// Steady-state figures for one stage alone, built in or the user's own.
+namespace lagline {
+
+/// The work that one stage is offered.
+struct Flow {
+  ArrivalRate rate{};
+  TxnSize rows = 1;
+  Bytes row_bytes{100};
+  double arrival_scv = 1;
+  double rows_scv = 0;
+  Keys keys{};
+  std::string table = "table";
+
+  Rows mean_rows() const { return rows.rows(row_bytes); }
+  TxnRate txn_rate() const { return rate.txns(mean_rows(), row_bytes); }
+
+  Settings settings() {
+    return {{"rate", &rate, Range::non_negative(), "How fast work arrives"},
+            {"rows", &rows, Range::positive(), "The mean size of a transaction"},
+            {"row_bytes", &row_bytes, Range::positive(), "The size of a row"},
+            {"arrival_scv", &arrival_scv, Range::scv(), "Variability of the gaps: 0 for even, 1 for Poisson"},
+            {"rows_scv", &rows_scv, Range::scv(), "Variability of the sizes"},
+            {"keys", &keys, {}, "The keys that transactions change"}};
+  }
+};
+
+/// A steady-state figure, or, for an overloaded stage, how fast its backlog grows.
+template <class T>
+class Steady {
+ public:
+  Steady(T value) : value_{value} {}
+  static Steady unstable(RowRate growth) { return Steady{std::nullopt, growth}; }
+
+  bool stable() const { return value_.has_value(); }
+  explicit operator bool() const { return stable(); }
+  RowRate backlog_growth() const { return growth_; }
+
+  /// Throws `Error` if the stage is unstable.
+  const T& value() const {
+    if (!value_) throw Error{text() + ", so there is no steady state"};
+    return *value_;
+  }
+  const T& operator*() const { return value(); }
+  const T* operator->() const { return &value(); }
+
+  std::string text() const {
+    return value_ ? to_string(*value_) : "unstable: the backlog grows by " + to_string(growth_);
+  }
+
+  template <class Traits>
+  friend std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out, const Steady& figure) {
+    return out << figure.text();
+  }
+
+ private:
+  Steady(std::optional<T> value, RowRate growth) : value_{value}, growth_{growth} {}
+
+  std::optional<T> value_;
+  RowRate growth_{0};
+};
+
+namespace detail {
+
+template <class S>
+std::string place_of(const S& stage) {
+  if constexpr (requires { S::kind; }) return below(S::kind, stage.name);
+  return below("stage", stage.name);
+}
+
+inline void check(const Service& law, std::string_view place) {
+  require(Range::non_negative().or_off(), measure_of(law.rate), place, "rate");
+  require(Range::time(), measure_of(law.per_txn), place, "per_txn");
+  require(Range::time(), measure_of(law.per_row), place, "per_row");
+  require(Range::between(1, limits::appliers), measure_of(law.servers), place, "servers");
+  require(Range::scv(), measure_of(law.scv), place, "scv");
+  require(Range::time(), measure_of(law.delay), place, "delay");
+  require(Range::positive(), measure_of(law.speedup), place, "speedup");
+  require(Range::limit(), measure_of(law.link_rate), place, "link_rate");
+}
+
+/// A stage's servers, and its hottest key, which is a queue with one server.
+struct StageQueues {
+  queueing::Queue pool;
+  queueing::Queue hot_key;
+  double hot_share;
+};
+
+template <Serves S>
+StageQueues queues_of(S stage, Flow flow) {
+  const std::string place = place_of(stage);
+  if constexpr (Described<S>) check_ranges(stage.settings(), place);
+  check_ranges(flow.settings(), "flow");
+  const double rows = flow.mean_rows().count();
+  const Service law = stage.service({.table = flow.table, .rows = rows, .row_bytes = flow.row_bytes});
+  check(law, place);
+
+  const double own = 1 / law.rate.rows(flow.row_bytes).count() / law.speedup + law.per_row.count();
+  const double by_rows = rows * std::max(own, 1 / law.link_rate.rows(flow.row_bytes).count());
+  const double service = by_rows + law.per_txn.count();
+  const double sized = std::isfinite(service) && service > 0 ? by_rows / service : 0;
+  const double scv = (1 + flow.rows_scv * sized * sized) * (1 + law.scv) - 1;
+  const int servers = std::max(law.servers, schedule_of(stage).max_appliers);
+  const queueing::Queue pool{flow.txn_rate(), flow.arrival_scv, Duration{service}, scv, servers};
+
+  const double share = servers > 1 ? key_share(flow.keys) : 0;
+  const double key_scv = share * flow.arrival_scv + (flow.keys.pick == Pick::cycle ? 0 : 1 - share);
+  return {pool, {pool.arrivals * share, key_scv, pool.service, scv, 1}, share};
+}
+
+}  // namespace detail
+
+/// Offered load over capacity: the greater of the servers' and the hottest key's.
+template <Serves S>
+double utilization(const S& stage, const Flow& flow) {
+  const auto queues = detail::queues_of(stage, flow);
+  return std::max(queueing::utilization(queues.pool), queueing::utilization(queues.hot_key));
+}
+
+/// The textbook mean wait before service, for a server or for a key. A timer's wait is not in it.
+template <Serves S>
+Steady<Duration> kingman(const S& stage, const Flow& flow) {
+  const auto [pool, hot_key, hot_share] = detail::queues_of(stage, flow);
+  const auto for_server = queueing::kingman_wait(pool);
+  const auto for_key = queueing::kingman_wait(hot_key);
+  // Keys that are picked alike all wait alike; of Zipf keys, the hottest stands for the rest.
+  const double on_such_keys = flow.keys.pick == Pick::zipf ? hot_share : hot_share > 0 ? 1 : 0;
+  if (for_server && for_key) return std::max(*for_server, on_such_keys * *for_key);
+  const auto unserved = [](const queueing::Queue& queue) {
+    return 1 - 1 / std::max(1.0, queueing::utilization(queue));
+  };
+  const double share = std::max(unserved(pool), on_such_keys * unserved(hot_key));
+  return Steady<Duration>::unstable(flow.txn_rate() * flow.mean_rows() * share);
+}
+
+/// The mean number of transactions that wait, by Little's law on `kingman`.
+template <Serves S>
+Steady<double> little(const S& stage, const Flow& flow) {
+  const Steady<Duration> wait = kingman(stage, flow);
+  if (!wait) return Steady<double>::unstable(wait.backlog_growth());
+  return queueing::little_count(flow.txn_rate(), *wait);
+}
+
+}  // namespace lagline

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include <lagline/stages/replicat_modes.hpp>
+
+namespace lagline {
+
+/// Applies a trail to one Target. Its mode is `Parallel`, `Integrated`, `Coordinated`, `Classic`, `AnyMode`, or any
+/// type with a `service` and a `schedule`.
+template <Serves Mode = Parallel>
+struct Replicat : detail::Process<Replicat<Mode>, Mode, Trail, Sql> {
+  static constexpr std::string_view kind = "replicat";
+
+  explicit Replicat(std::string stage_name, Mode policy = {}, Intake reads = {})
+      : Replicat::Process{std::move(stage_name), std::move(policy), std::move(reads), {}} {}
+};
+
+}  // namespace lagline

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <lagline/core/setting.hpp>
+
+namespace lagline {
+
+enum class Dispatch { lookahead, in_order };
+constexpr auto names(Dispatch /*dispatch*/) { return std::to_array<std::string_view>({"lookahead", "in_order"}); }
+
+enum class CommitOrder { dependent, source };
+constexpr auto names(CommitOrder /*order*/) { return std::to_array<std::string_view>({"dependent", "source"}); }
+
+/// Tables that a coordinated Replicat gives to one thread, or spreads over several by key.
+struct ThreadRange {
+  std::vector<std::string> tables{};
+  int first = 1;
+  std::optional<int> last{};
+  bool coordinated = false;
+
+  Settings settings() {
+    constexpr Range threads = Range::between(1, limits::appliers);
+    return {{"tables", &tables, {}, "Names or patterns", "MAP"},
+            {"first", &first, threads, "The thread, or the first of several", "THREAD"},
+            {"last", &last, threads, "The last of several threads", "THREADRANGE"},
+            {"coordinated", &coordinated, {}, "Each transaction is a barrier", "COORDINATED"}};
+  }
+};
+
+/// How a stage hands transactions to its servers. Every Replicat mode reduces to this.
+struct Schedule {
+  int lookahead = 10'000;
+  Dispatch dispatch = Dispatch::lookahead;
+  CommitOrder commit_order = CommitOrder::dependent;
+  Size split_above = off;
+  double dependent_pieces = 0;  ///< The share of pieces that wait for the piece before.
+  Size barrier_above = off;
+
+  bool by_thread = false;  ///< Order holds within a thread, and keys only choose the thread.
+  std::vector<ThreadRange> threads{};
+  double group_rows = 0;  ///< A thread commits waiting transactions together, up to this many rows.
+
+  int min_appliers = 0;  ///< With `max_appliers`, the bounds of a count that follows the load; 0 if it is fixed.
+  int max_appliers = 0;
+  Duration scale_interval = off;
+};
+
+namespace detail {
+
+Schedule schedule_of(const auto& stage) {
+  if constexpr (requires { stage.schedule(); }) return stage.schedule();
+  return {};
+}
+
+}  // namespace detail
+}  // namespace lagline

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include <lagline/core/stage.hpp>
+#include <lagline/stages/workload.hpp>
+
+namespace lagline {
+
+namespace detail {
+
+inline void add_to(Workload& workload, Stream stream) { workload.streams.push_back(std::move(stream)); }
+inline void add_to(Workload& workload, Batch batch) { workload.batches.push_back(std::move(batch)); }
+inline void add_to(Workload& workload, Sequence sequence) { workload.sequences.push_back(std::move(sequence)); }
+inline void add_to(Workload& workload, Trace trace) { workload.trace = std::move(trace); }
+
+template <class T>
+concept WorkloadPart = requires(Workload& workload, T part) { add_to(workload, part); };
+
+}  // namespace detail
+
+/// A database that writes redo. Its policy is any type whose `workload()` gives a `Workload`.
+///
+///     Source{"pms", Stream{...}, Batch{...}}
+///     Source{"pms", {.streams = {...}, .heartbeat = 60s}}
+template <class Policy = Workload>
+struct Source : Policy {
+  using input = Nothing;
+  using output = Redo;
+  static constexpr std::string_view kind = "source";
+
+  std::string name;
+
+  Source(std::string stage_name, Policy policy) : Policy{std::move(policy)}, name{std::move(stage_name)} {}
+
+  template <detail::WorkloadPart... Parts>
+    requires std::same_as<Policy, Workload>
+  explicit Source(std::string stage_name, Parts... parts) : name{std::move(stage_name)} {
+    (detail::add_to(*this, std::move(parts)), ...);
+  }
+};
+
+template <detail::WorkloadPart Part>
+Source(std::string, Part) -> Source<Workload>;
+
+}  // namespace lagline
