@@ -23,6 +23,9 @@ class CsvRows {
   CsvRows(std::string_view text, char separator, std::size_t first_line = 1)
       : rest_{text}, separator_{separator}, next_line_{first_line} {}
 
+  /// Starts on another text, and keeps its memory.
+  void restart(std::string_view text) { rest_ = text; }
+
   /// Moves to the next row that is not blank.
   bool next() {
     while (!rest_.empty()) {

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include <lagline/io/detail/monitoring/aligned_table.hpp>
+#include <lagline/io/detail/monitoring/console.hpp>
+#include <lagline/io/detail/monitoring/delimited_table.hpp>
+#include <lagline/io/detail/monitoring/paste.hpp>
+#include <lagline/io/detail/monitoring/prompts.hpp>
+#include <lagline/io/detail/monitoring/rest_status.hpp>
+
+namespace lagline::io::detail::monitoring {
+
+/// Goes through one text and hands each line to the reader of its layout.
+class PasteReader {
+ public:
+  explicit PasteReader(Paste& paste) : paste_{paste}, console_{paste} {}
+
+  void run() {
+    while (!paste_.lines.done()) {
+      std::string_view line = paste_.lines.next();
+      while (RestStatus::starts(line, paste_.lines)) {
+        console_.end_block();
+        table_.reset();
+        line = RestStatus{paste_}.read(line);
+        take(line, ",");
+      }
+      if (!trimmed(line).empty() && !read_row(line)) read_other(line);
+    }
+    console_.end_block();
+  }
+
+ private:
+  using Table = std::variant<DelimitedTable, AlignedTable>;
+
+  bool read_row(std::string_view line) {
+    return table_ && usable_ && std::visit([&](auto& table) { return table.read(line); }, *table_);
+  }
+
+  void read_other(std::string_view line) {
+    const std::string plain = normalized(line);
+    if (const auto prompt = prompt_in(plain)) {
+      console_.start_command(*prompt);
+      table_.reset();
+      after_query_ = prompt->is_sql;
+    } else if (is_rule(line) || start_table(line, plain)) {
+      return;
+    } else if (console_.read(plain)) {
+      table_.reset();
+    } else if (table_ && (contains(plain, "==>") || looks_like_row(plain))) {
+      report_row(line);
+    } else if (!table_ &&
+               (after_query_ ? is_rule(paste_.lines.peek()) : contains(plain, "==>") && looks_like_row(plain))) {
+      paste_.report(
+          line, "no heading here is a column of GG_LAG or of a heartbeat history; select them under their own names");
+    }
+  }
+
+  bool start_table(std::string_view line, std::string_view plain) {
+    const bool ruled = is_rule(Lines{paste_.lines}.next_filled());
+    if (!ruled && !contains(plain, "INCOMING") && !contains(plain, "OUTGOING")) return false;
+    std::optional<Table> table;
+    if (ruled && line.find_first_of(",;") == line.npos) table = AlignedTable::under(line, paste_);
+    if (!table) table = DelimitedTable::under(line, paste_);
+    if (!table) table = AlignedTable::under(line, paste_);
+    if (!table) return false;
+    console_.end_block();
+    table_ = std::move(table);
+    usable_ = std::visit([](const auto& started) { return gives_lag(started.rows().columns()); }, *table_);
+    return true;
+  }
+
+  /// Not a remark, a page's title or SQL*Plus's count of rows.
+  static bool looks_like_row(std::string_view plain) {
+    if (contains(plain, " SELECTED") || plain.starts_with("ELAPSED") || contains(plain, " PAGE ")) return false;
+    if (contains(plain, "#####")) return true;
+    for (std::string_view rest = plain; !rest.empty();) {
+      take_while(rest, [](char c) { return !is_digit(c); });
+      const std::string_view number = take_while(rest, [](char c) { return is_digit(c) || contains(".,:", {&c, 1}); });
+      if (std::ranges::count_if(number, is_digit) > 4 || (rest.empty() && number.size() == plain.size())) return true;
+    }
+    return false;
+  }
+
+  void report_row(std::string_view line) {
+    constexpr std::string_view no_lag =
+        "the table has no INCOMING_LAG, nor both INCOMING_HEARTBEAT_TS and HEARTBEAT_RECEIVED_TS";
+    paste_.report(
+        line, usable_ ? std::visit([](const auto& table) { return table.problem(); }, *table_) : std::string{no_lag});
+  }
+
+  Paste& paste_;
+  Console console_;
+  std::optional<Table> table_;
+  bool usable_ = false;
+  bool after_query_ = false;
+};
+
+}  // namespace lagline::io::detail::monitoring

@@ -1,0 +1,153 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <lagline/analysis/observations.hpp>
+
+namespace lagline::io::detail::monitoring {
+
+/// The commands whose output carries no time. Seeing one twice for the same subject means that time has passed.
+enum class Command { info_all, info, lag, status, open_transactions, rest_status, lag_view };
+
+/// Gives times to undated readings: from a `date` beside them, from their own checkpoint, or from a stated interval.
+class Timeline {
+ public:
+  void start_file() { files_.emplace_back(); }
+
+  void add_clock(Instant time, std::string host) { files_.back().push_back({.host = std::move(host), .time = time}); }
+
+  void add_process(std::size_t index, const ProcessReading& reading, Command command) {
+    Event event{command, index, reading.process + ' ' + reading.host, reading.host};
+    // A checkpoint dates its own reading, unless the process is idle and so shows no lag.
+    if (reading.checkpoint && reading.checkpoint->record_time && reading.checkpoint_lag > Duration{}) {
+      event.implied = *reading.checkpoint->record_time + *reading.behind();
+    }
+    files_.back().push_back(std::move(event));
+  }
+
+  void add_heartbeat(std::size_t index, const HeartbeatReading& beat) {
+    files_.back().push_back(
+        {Command::lag_view, index, beat.path_name() + (beat.echoed ? " from " : " at ") + beat.target});
+  }
+
+  /// `last_process` is the time of the newest reading of a process that has a time of its own.
+  void apply(Observations& observations, std::optional<Duration> interval, std::optional<Instant> last_process) {
+    std::optional<Instant> last_heartbeat;
+    for (const auto& beat : observations.heartbeats) last_heartbeat = std::max(last_heartbeat, beat.at);
+
+    std::map<std::string, std::vector<Event*>> subjects;
+    for (std::size_t file = 0; file < files_.size(); ++file) {
+      follow_clocks(files_[file], !interval);
+      for (Event& event : files_[file]) {
+        if (!event.command) continue;
+        if (event.is_heartbeat() && last_heartbeat) event.time.reset();  // local time must not mix with their UTC
+        if (!event.is_heartbeat()) last_process = std::max(last_process, event.time ? event.time : event.implied);
+        event.file = file;
+        subjects[event.subject].push_back(&event);
+      }
+    }
+    std::size_t most_rounds = 0;
+    for (auto& [subject, events] : subjects) most_rounds = std::max(most_rounds, count_rounds(events));
+    for (auto& [subject, events] : subjects) {
+      const auto end = events.front()->is_heartbeat() ? last_heartbeat : last_process;
+      if (interval) space(events, *interval, end.value_or(Instant{*interval * static_cast<double>(most_rounds)}));
+      for (const Event* event : events) {
+        (event->is_heartbeat() ? observations.heartbeats[event->index].at : observations.processes[event->index].at) =
+            event->time;
+      }
+    }
+  }
+
+ private:
+  struct Event {
+    std::optional<Command> command{};  // none for a clock
+    std::size_t index = 0;
+    std::string subject{};
+    std::string host{};
+    std::optional<Instant> time{};
+    std::optional<Instant> implied{};
+    std::size_t file = 0;
+    std::size_t round = 0;
+
+    bool is_heartbeat() const { return command == Command::lag_view; }
+    bool shows_checkpoint() const {
+      return command == Command::info_all || command == Command::info || command == Command::rest_status;
+    }
+  };
+
+  /// A clock dates what follows it, until something is shown a second time. Some people run `date` afterwards instead.
+  static void follow_clocks(std::vector<Event>& events, bool use_implied) {
+    const bool clocks_follow = !events.empty() && events.front().command && !events.back().command;
+    std::optional<Instant> clock;
+    std::string clock_host;
+    std::set<std::string> hosts_with_clocks;
+    std::set<std::pair<std::string, Command>> shown;
+    for (std::size_t i = 0; i < events.size(); ++i) {
+      Event& event = events[clocks_follow ? events.size() - 1 - i : i];
+      if (!event.command) {
+        clock = event.time;
+        hosts_with_clocks.insert(clock_host = event.host);
+        shown.clear();
+        continue;
+      }
+      if (!shown.emplace(event.subject, *event.command).second) {
+        if (!event.shows_checkpoint()) continue;
+        clock.reset();
+        shown = {{event.subject, *event.command}};
+      }
+      if (!clock && use_implied && event.implied) {
+        clock = event.implied;
+        hosts_with_clocks.insert(clock_host = event.host);
+      }
+      // Another host's clock will do, but not in turns with a host's own, whose zone may differ.
+      if (event.host == clock_host || event.is_heartbeat() || !hosts_with_clocks.contains(event.host))
+        event.time = clock;
+    }
+  }
+
+  /// Numbers the pastes that one subject appears in, from 0, and returns the last number.
+  static std::size_t count_rounds(std::span<Event* const> events) {
+    std::set<Command> shown;
+    std::optional<std::size_t> checkpoint_file;
+    std::size_t round = 0;
+    for (Event* event : events) {
+      const bool new_file = event->shows_checkpoint() && checkpoint_file.value_or(event->file) != event->file;
+      if (new_file || shown.contains(*event->command)) {
+        ++round;
+        shown.clear();
+        checkpoint_file.reset();
+      }
+      if (event->shows_checkpoint()) checkpoint_file = event->file;
+      shown.insert(*event->command);
+      event->round = round;
+    }
+    return round;
+  }
+
+  /// Counts intervals from the nearest dated paste of the subject. If there is none, its last paste is at `end`.
+  static void space(std::span<Event* const> events, Duration interval, Instant end) {
+    const auto dated = std::ranges::find_if(events, [](const Event* event) { return event->time.has_value(); });
+    Instant anchor = dated == events.end() ? end : *(*dated)->time;
+    std::size_t anchor_round = dated == events.end() ? events.back()->round : (*dated)->round;
+    for (Event* event : events) {
+      if (event->time) {
+        anchor = *event->time;
+        anchor_round = event->round;
+      } else {
+        event->time = anchor + interval * (static_cast<double>(event->round) - static_cast<double>(anchor_round));
+      }
+    }
+  }
+
+  std::vector<std::vector<Event>> files_;
+};
+
+}  // namespace lagline::io::detail::monitoring

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <lagline/analysis/observations.hpp>
+#include <lagline/core/quantities.hpp>
+
+namespace lagline::io {
+
+/// How to read a date such as 03/04/25.
+enum class DateOrder { day_first, month_first, year_first };
+
+struct MonitoringOptions {
+  /// The time between two pastes of the same thing that carry no time of their own.
+  std::optional<Duration> interval{};
+  /// Needed only where a file's own dates leave the order open.
+  std::optional<DateOrder> date_order{};
+};
+
+/// A line that looks like data and could not be read.
+struct UnreadLine {
+  std::string place;  ///< As in `paste.txt:12`.
+  std::string cause;
+  std::string text;  ///< Its start, cut before anything that may be a password.
+};
+
+/// What was found in monitoring output.
+struct MonitoringOutput {
+  static constexpr std::size_t max_listed = 100;
+
+  Observations observations{};
+  std::vector<UnreadLine> unread{};  ///< The first `max_listed` of them.
+  std::size_t unread_count = 0;
+};
+
+}  // namespace lagline::io
