@@ -10,6 +10,7 @@
 
 #include <lagline/analysis/diagnosis.hpp>
 #include <lagline/io/detail/evidence_words.hpp>
+#include <lagline/io/detail/scanning.hpp>
 #include <lagline/io/files.hpp>
 #include <lagline/io/monitoring_output.hpp>
 
@@ -54,7 +55,7 @@ inline CheckWords words_for(NextCheck::Kind kind) {
        "shows whether the lag grows or drains, and when it will clear"},
       {"positions", "INFO {0}, SHOWCH, and the same for the process before it",
        "shows which trail it reads, and how far from its end"},
-      {"record_lag", "LAG {0}", "shows whether it has processed a record yet"},
+      {"record_lag", "SEND {0}, GETLAG", "shows whether it has processed a record yet"},
       {"live_status", "SEND {0}, STATUS, twice, some minutes apart", "shows whether its position moves"},
       {"process_report", "VIEW REPORT {0}",
        "shows its last errors; check too that the trail files or logs that it needs are still on disk"},
@@ -95,7 +96,8 @@ inline std::string staleness_clause(const Diagnosis& diagnosis) {
 inline std::string course_clause(const Diagnosis& diagnosis) {
   if (diagnosis.catch_up) return " and will catch up in about " + span_text(*diagnosis.catch_up);
   if (!diagnosis.growth || !diagnosis.staleness) return "";
-  if (*diagnosis.growth <= 0) return " and holding level";
+  if (*diagnosis.growth < 0) return " and gaining for now";
+  if (*diagnosis.growth == 0) return " and holding level";
   return fmt::format(" and loses {:.3g} s more each second", *diagnosis.growth);
 }
 
@@ -132,6 +134,8 @@ inline std::string verdict_sentence(const Diagnosis& diagnosis) {
                        detail::words_for(diagnosis.cause).clause, state);
   }
   if (diagnosis.health == Health::behind) return "These readings do not show where the queue is; " + state + ".";
+  if (diagnosis.health == Health::unknown && !diagnosis.staleness)
+    return "These readings do not show how stale the target is.";
   if (diagnosis.health == Health::unknown)
     return "These readings do not show whether the target is current; " + state + ".";
   return fmt::format("Healthy{}: {}.", diagnosis.staleness_is_lower_bound ? " as far as shown" : "", state);

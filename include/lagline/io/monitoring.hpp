@@ -13,6 +13,7 @@
 #include <lagline/core/error.hpp>
 #include <lagline/io/detail/monitoring/paste.hpp>
 #include <lagline/io/detail/monitoring/paste_reader.hpp>
+#include <lagline/io/detail/monitoring/plain_text.hpp>
 #include <lagline/io/files.hpp>
 #include <lagline/io/monitoring_output.hpp>
 
@@ -36,7 +37,8 @@ class MonitoringReader {
              gathered_.logged.size() + gathered_.output.unread_count;
     };
     const std::size_t before = findings();
-    detail::monitoring::Paste paste{text, name, gathered_};
+    const auto plain = detail::monitoring::made_plain(text);
+    detail::monitoring::Paste paste{plain ? *plain : text, name, gathered_};
     detail::monitoring::PasteReader{paste}.run();
     if (findings() > before) return;
     detail::fail(name,

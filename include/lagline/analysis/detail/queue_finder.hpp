@@ -47,7 +47,7 @@ class QueueFinder {
     } else if (view.activity == Activity::at_end) {
       evidence_.emplace_back(evidence::AtEnd{view.name});
       view.wait = Duration{};
-    } else if (view.since > threshold_ && view.wait.value_or(view.since) > threshold_) {
+    } else if (is_stalled(view)) {
       mark_stalled(view);
     } else if (view.behind > threshold_) {
       mark_backlog(view, up, far_from_end);
@@ -106,15 +106,29 @@ class QueueFinder {
     const ProcessRecord& record = *view.record;
     evidence::Recovery recovery{view.name, {}, {}};
     if (record.live) recovery.read_behind = elapsed(record.live->position.record_time, record.live->at);
+    if (recovery.read_behind < Duration{}) recovery.read_behind.reset();  // the two are on different clocks
     if (record.oldest_open.value()) recovery.oldest_log = record.oldest_open.value()->file;
     evidence_.emplace_back(recovery);
     mark(view, QueueCause::recovering);
   }
 
+  /// A long backlog has its pauses too, so a checkpoint must be old for the lag as well.
+  bool is_stalled(const ProcessView& view) const {
+    const ProcessRecord& record = *view.record;
+    if (!record.figures.value()) {
+      return view.activity == Activity::processing && record.live &&
+             record.live->time_since(*record.first_here) >= threshold_;
+    }
+    const bool old = view.since > threshold_ && (10 * view.since > view.behind || view.since > 10 * threshold_);
+    return old && view.wait.value_or(view.since) > threshold_;
+  }
+
   /// INFO shows the same for a hung process and for a busy one. Only two live positions tell them apart.
   void mark_stalled(ProcessView& view) {
-    evidence_.emplace_back(evidence::OldCheckpoint{view.name, view.since});
-    if (!view.wait) view.wait = view.since;
+    if (view.since > threshold_) {
+      evidence_.emplace_back(evidence::OldCheckpoint{view.name, view.since});
+      if (!view.wait) view.wait = view.since;
+    }
     mark(view, QueueCause::stalled);
     const ProcessRecord& record = *view.record;
     if (!record.live || elapsed(record.live->at, view.at) > view.since) return;

@@ -137,19 +137,25 @@ class Verdict {
   }
 
   void foresee(const Route& route) {
-    if (const ProcessView* blocker = route.first([](const ProcessView& view) { return blocks(view.cause); })) {
+    const ProcessView* const blocker = route.first([](const ProcessView& view) { return blocks(view.cause); });
+    const bool alone = std::ranges::count_if(route.processes, blocks, &ProcessView::cause) == 1;
+    // Past a blocked process, an older backlog may still drain, though never to the end.
+    if (blocker != nullptr && !(alone && blocker->behind && route.process_lag() > 2 * *blocker->behind)) {
       result_.growth = 1;
-      const bool alone = std::ranges::count_if(route.processes, blocks, &ProcessView::cause) == 1;
       if (alone && blocker->cause == QueueCause::recovering) foresee_recovery(*blocker);
       return;
     }
     const auto trend = trend_of(route);
-    if (trend) result_.growth = trend->growth;
-    if (route.by_heartbeat && route.path->overdue && !(result_.growth > 0)) {
-      result_.growth = 1;  // whatever it was before, nothing arrives now
+    const double growth = trend ? trend->growth : 0;
+    // Heartbeats spread out as lag grows. A longer silence than that explains means that nothing arrives at all.
+    const bool silent = route.by_heartbeat && route.path->overdue &&
+                        (growth <= 0 || *route.path->age * (1 - growth) > 2 * options_.heartbeat_period);
+    if (silent) {
+      result_.growth = 1;
     } else if (trend) {
+      result_.growth = growth;
       result_.evidence.emplace_back(*trend);
-      if (trend->growth < 0 && route.staleness) result_.catch_up = *route.staleness / -trend->growth;
+      if (growth < 0 && route.staleness && blocker == nullptr) result_.catch_up = *route.staleness / -growth;
     }
   }
 

@@ -18,7 +18,7 @@ namespace lagline::io::detail::monitoring {
 /// Whether a line is the dashed one under headings. SQLcl draws it with underscores.
 inline bool is_rule(std::string_view line) {
   line = trimmed(line);
-  return line.find_first_not_of("-_ \t|,;:+\xC2\xA0") == line.npos && (contains(line, "--") || contains(line, "__"));
+  return line.find_first_not_of("-_ \t|,;:+") == line.npos && (contains(line, "--") || contains(line, "__"));
 }
 
 /// A heartbeat table as SQL*Plus prints it: headings cut to their columns, long values wrapped, wide rows stacked.
@@ -44,6 +44,7 @@ class AlignedTable {
     return AlignedTable{std::move(layout), paste};
   }
 
+  bool is_stacked() const { return layout_.tiers > 1; }
   const HeartbeatRows& rows() const { return rows_; }
   const std::string& problem() const { return problem_; }
 

@@ -45,9 +45,9 @@ class Console {
                         line.starts_with("CURRENT STATUS:") || line.starts_with("TOTAL OPERATIONS");
     const bool broken =
         contains(line, "OGG-00947") || contains(line, "OGG-00948") || contains(line, "CHECKPOINT UPDATED");
-    if (orphan) paste_.report(line, "no line above it names the process");
+    if (orphan) paste_.report("no line above it names the process");
     if (broken)
-      paste_.report(line, "expected 'Lag for REPLICAT NAME is H:MM:SS (checkpoint updated H:MM:SS ago)' on one line");
+      paste_.report("expected 'Lag for REPLICAT NAME is H:MM:SS (checkpoint updated H:MM:SS ago)' on one line");
     return orphan || broken;
   }
 
@@ -67,7 +67,7 @@ class Console {
       end_block();
       paste_.add_clock(*time);
     } else if (awaited) {
-      paste_.report(line, "expected a date and time, such as `date '+%F %T'` prints");
+      paste_.report("expected a date and time, such as `date '+%F %T'` prints");
     }
     return time || awaited;
   }
@@ -89,7 +89,7 @@ class Console {
       reading->started = paste_.shown_time(stamp_starting(*started));
     std::string_view status = after(rest, "STATUS").value_or("");
     reading->state = state_of(take_name(status));
-    if (!reading->state) paste_.report(line, "expected a status such as RUNNING, STOPPED or ABENDED");
+    if (!reading->state) paste_.report("expected a status such as RUNNING, STOPPED or ABENDED");
     open(std::move(*reading), Command::info);
     return true;
   }
@@ -120,7 +120,7 @@ class Console {
     const auto minutes = Readings{take_word(rest)}.either();
     if (is_elapsed) elapsed_minutes_ = minutes;
     if (!(minutes >= 0.0) || !(elapsed_minutes_ > 0.0)) {
-      paste_.report(line, "expected minutes elapsed, and then minutes of DB time");
+      paste_.report("expected minutes elapsed, and then minutes of DB time");
     } else if (!is_elapsed) {
       paste_.observations().database.push_back(
           {.elapsed = Duration{60 * *elapsed_minutes_}, .database_time = Duration{60 * *minutes}});

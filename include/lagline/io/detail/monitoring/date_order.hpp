@@ -25,13 +25,20 @@ class DateSurvey {
       }
     }
     // Monitoring output does not span years, if another reading puts it within a month.
-    const auto span = [](const Candidate& candidate) { return *candidate.last - *candidate.first; };
+    const auto span = [&](const Candidate& candidate) {
+      return *std::max(candidate.last, last_sure_) - std::min(*candidate.first, last_sure_.value_or(*candidate.first));
+    };
     if (!candidates_.front().first) return;
     if (span(std::ranges::min(candidates_, {}, span)) > std::chrono::days{31}) return;
     std::erase_if(candidates_, [&](const Candidate& candidate) { return span(candidate) > std::chrono::days{360}; });
   }
 
-  bool is_decisive() const { return candidates_.size() == 1; }
+  bool is_decisive() const {
+    return std::ranges::all_of(candidates_, [&](const Candidate& candidate) {
+      return candidate.first == candidates_.front().first && candidate.last == candidates_.front().last;
+    });
+  }
+
   DateOrder likeliest_order() const { return candidates_.front().order; }
 
   /// The date, if every stamp has the same one. Then the order changes no difference between two times.
@@ -45,6 +52,7 @@ class DateSurvey {
   };
 
   void learn(const WrittenStamp& stamp) {
+    if (stamp.order) last_sure_ = std::max(last_sure_, stamp.as(*stamp.order));
     if (!first_date_ && !stamp.order) first_date_ = stamp.date;
     one_date_ = one_date_ && !stamp.order && stamp.date == first_date_;
     const auto misfits = [&](const Candidate& candidate) { return !stamp.as(candidate.order); };
@@ -59,6 +67,7 @@ class DateSurvey {
 
   std::vector<Candidate> candidates_{{DateOrder::day_first}, {DateOrder::month_first}, {DateOrder::year_first}};
   std::optional<std::array<int, 3>> first_date_;
+  std::optional<Instant> last_sure_;  // of the stamps whose order is plain
   bool one_date_ = true;
 };
 

@@ -21,21 +21,13 @@ struct Slot {
   std::size_t width = 0;  // 0 if there is no dashed line to show it
 };
 
-/// A line with spaces for no-break spaces and bars, and for the tabs that SQL*Plus prints to save them.
+/// A line with spaces for bars, and for the tabs that SQL*Plus prints to save them.
 inline void untabify(std::string_view line, std::string& plain) {
   constexpr std::size_t tab_stop = 8;
   plain.clear();
-  while (true) {
-    plain += take_while(line, [](char c) { return c != '\t' && c != '|' && c != no_break_space.front(); });
-    if (line.empty()) return;
-    if (take(line, "\t")) {
-      plain.append(tab_stop - plain.size() % tab_stop, ' ');
-    } else if (take(line, "|") || take(line, no_break_space)) {
-      plain += ' ';
-    } else {
-      plain += line.front();
-      line.remove_prefix(1);
-    }
+  while (!line.empty()) {
+    plain += take_while(line, [](char c) { return c != '\t' && c != '|'; });
+    if (!line.empty()) plain.append(take_character(line) == '|' ? 1 : tab_stop - plain.size() % tab_stop, ' ');
   }
 }
 

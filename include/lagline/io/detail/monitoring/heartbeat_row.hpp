@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
-#include <iterator>
 #include <optional>
 #include <span>
 #include <string>
@@ -143,19 +142,17 @@ class HeartbeatRows {
   }
 
   std::optional<double> number_in(std::string_view cell) {
-    std::string compact;  // some locales group digits with a space or an apostrophe
-    if (const std::size_t gap = cell.find_first_of(" '\xC2\xE2"); gap != cell.npos) {
-      if (separator_ == ' ' && cell[gap] == ' ') return std::nullopt;
-      std::ranges::copy_if(cell, std::back_inserter(compact),
-                           [](char c) { return c > ' ' && c < '\x7F' && c != '\''; });
-      if (cell.starts_with("\xE2\x88\x92")) compact.insert(0, "-");
-      cell = compact;
-    }
-    if (cell.size() < 5 || cell[cell.size() - 4] != '.') {
-      if (const auto plain = plain_number(cell)) return plain;
+    if (cell.find_first_of(" '") != cell.npos) {  // some locales group digits with these, and then no mark is in doubt
+      const char mark = contains(cell, ",") ? ',' : '.';
+      std::string grouped{cell};
+      std::ranges::replace_if(grouped, [](char c) { return c == ' ' || c == '\''; }, mark == ',' ? '.' : ',');
+      return number_with_mark(grouped, mark);
     }
     const Readings readings{cell};
-    if (!readings.ambiguous()) return readings.either();
+    if (readings.with_point == readings.with_comma) return readings.with_point;
+    // The first number that shows the mark settles it, so that one cut short, as `5,2` is, cannot pass for another.
+    if (!uses_point_ && !readings.ambiguous()) uses_point_ = readings.with_point.has_value();
+    if (uses_point_) return *uses_point_ ? readings.with_point : readings.with_comma;
     if (const auto chosen = decimal_mark().choose(cell, separator_ == ';')) return chosen;
     throw Error{paste_->place(paste_->lines.number()), ambiguous_number(cell)};
   }
@@ -186,6 +183,7 @@ class HeartbeatRows {
   char separator_;
   Paste* paste_;
   Lines body_;
+  std::optional<bool> uses_point_;
   std::optional<DecimalMark> mark_;
   std::optional<std::vector<std::string>> undated_path_;
   std::string problem_;

@@ -28,9 +28,9 @@ inline bool read_info_all_row(std::string_view line, Paste& paste) {
   const bool has_figures = since && (as_span(lag) || lag == "UNKNOWN");
   if (!(role && state) && !(has_figures && (role || state || words.size() == 2))) return false;
   if (!role || !state || !has_figures || words.size() < 5) {
-    paste.report(line,
-                 "a row of INFO ALL needs a program, a status, a group, a lag and a time since checkpoint, "
-                 "the last two as H:MM:SS");
+    paste.report(
+        "a row of INFO ALL needs a program, a status, a group, a lag and a time since checkpoint, "
+        "the last two as H:MM:SS");
     return true;
   }
   paste.add_undated({.process = std::string{words[2]},

@@ -37,9 +37,9 @@ inline bool read_lag_message(std::string_view line, Paste& paste) {
   reading->at = log_time(line, paste);
   reading->host = paste.host;
   if (!reading->at) {
-    paste.report(line, "expected a date and time at the start of the line");
+    paste.report("expected a date and time at the start of the line");
   } else if (!take(*rest, "IS") || !read_checkpoint_figures(*rest, *reading)) {
-    paste.report(line, "expected 'is H:MM:SS (checkpoint updated H:MM:SS ago)'");
+    paste.report("expected 'is H:MM:SS (checkpoint updated H:MM:SS ago)'");
   } else {
     paste.add_logged(std::move(*reading));
   }
@@ -65,7 +65,7 @@ inline bool read_state_message(std::string_view line, Paste& paste) {
   if (reading->at) {
     paste.add_logged(std::move(*reading));
   } else {
-    paste.report(line, "expected a date and time at the start of the line");
+    paste.report("expected a date and time at the start of the line");
   }
   return true;
 }
@@ -83,10 +83,9 @@ inline bool read_report_count(std::string_view line, const std::string& report_o
   if (reading.process.empty()) reading.process = report_of;
 
   if (!total || !reading.at) {
-    paste.report(line, "expected a number of records, and a date and time");
+    paste.report("expected a number of records, and a date and time");
   } else if (reading.process.empty()) {
-    paste.report(line,
-                 "nothing says which process counted these records; keep the report's file name, as grep -H does");
+    paste.report("nothing says which process counted these records; keep the report's file name, as grep -H does");
   } else {
     reading.total = Rows{*total};
     if (delta) reading.rate = RowRate{static_cast<double>(*delta)};

@@ -48,16 +48,19 @@ class Paste {
   std::string place(std::size_t line) const { return name_ + ':' + std::to_string(line); }
   Observations& observations() { return gathered_.output.observations; }
 
-  /// Reports a line of data that could not be read. By default that is the last line taken.
-  void report(std::string_view text, std::string_view cause, std::optional<std::size_t> line = {}) {
-    if (++gathered_.output.unread_count > MonitoringOutput::max_listed) return;
-    text = trimmed(text);
+  /// Reports that the last line taken looks like data and cannot be read.
+  void report(std::string_view cause) {
+    std::string_view text = trimmed(lines.last());
     const std::string upper = upper_case(text);
     for (const std::string_view secret : {"PASSW", "PWD", "IDENTIFIED", "USERID", "KEY", "TOKEN", "@"}) {
       text = text.substr(0, upper.find(secret));
     }
-    gathered_.output.unread.push_back(
-        {place(line.value_or(lines.number())), std::string{cause}, text.empty() ? "" : excerpt(text)});
+    report_at(lines.number(), cause, excerpt(text));
+  }
+
+  void report_at(std::size_t line, std::string_view cause, std::string text = {}) {
+    if (++gathered_.output.unread_count > MonitoringOutput::max_listed) return;
+    gathered_.output.unread.push_back({place(line), std::string{cause}, std::move(text)});
   }
 
   /// The time that a stamp shows, whatever its zone; none if there is no such date.

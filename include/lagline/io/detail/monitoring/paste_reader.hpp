@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <variant>
 
 #include <lagline/io/detail/monitoring/aligned_table.hpp>
@@ -48,16 +50,24 @@ class PasteReader {
       after_query_ = prompt->is_sql;
     } else if (is_rule(line) || start_table(line, plain)) {
       return;
-    } else if (console_.read(plain)) {
+    } else if (!is_stacked_time(plain) && console_.read(plain)) {
       table_.reset();
-    } else if (table_ && (contains(plain, "==>") || looks_like_row(plain))) {
-      report_row(line);
-    } else if (!table_ &&
-               (after_query_ ? is_rule(paste_.lines.peek()) : contains(plain, "==>") && looks_like_row(plain))) {
+    } else if (table_) {
+      if (has_path(plain) || has_figures(plain)) report_row();
+    } else if ((after_query_ && is_rule(paste_.lines.peek())) || (has_path(plain) && has_figures(plain))) {
       paste_.report(
-          line, "no heading here is a column of GG_LAG or of a heartbeat history; select them under their own names");
+          "it is under no heading of GG_LAG or of a heartbeat history; select their columns under their own names");
     }
   }
+
+  /// A cell of a row that could not be read, and not the output of `date`.
+  bool is_stacked_time(std::string_view plain) const {
+    const auto* const aligned = table_ ? std::get_if<AlignedTable>(&*table_) : nullptr;
+    return aligned != nullptr && aligned->is_stacked() && stamp_starting(plain) && lone_stamp(plain);
+  }
+
+  /// `tail` puts an arrow before the name of each file.
+  static bool has_path(std::string_view plain) { return contains(plain, "==>") && !contains(plain, "<=="); }
 
   bool start_table(std::string_view line, std::string_view plain) {
     const bool ruled = is_rule(Lines{paste_.lines}.next_filled());
@@ -74,22 +84,23 @@ class PasteReader {
   }
 
   /// Not a remark, a page's title or SQL*Plus's count of rows.
-  static bool looks_like_row(std::string_view plain) {
+  static bool has_figures(std::string_view plain) {
     if (contains(plain, " SELECTED") || plain.starts_with("ELAPSED") || contains(plain, " PAGE ")) return false;
     if (contains(plain, "#####")) return true;
     for (std::string_view rest = plain; !rest.empty();) {
       take_while(rest, [](char c) { return !is_digit(c); });
       const std::string_view number = take_while(rest, [](char c) { return is_digit(c) || contains(".,:", {&c, 1}); });
-      if (std::ranges::count_if(number, is_digit) > 4 || (rest.empty() && number.size() == plain.size())) return true;
+      const bool has_fraction = number.substr(0, number.size() - 1).find_first_of(".,") != number.npos;
+      if (has_fraction || std::ranges::count(number, ':') > 1 || number.size() == plain.size()) return true;
     }
     return false;
   }
 
-  void report_row(std::string_view line) {
+  void report_row() {
     constexpr std::string_view no_lag =
         "the table has no INCOMING_LAG, nor both INCOMING_HEARTBEAT_TS and HEARTBEAT_RECEIVED_TS";
-    paste_.report(
-        line, usable_ ? std::visit([](const auto& table) { return table.problem(); }, *table_) : std::string{no_lag});
+    paste_.report(usable_ ? std::visit([](const auto& table) { return table.problem(); }, *table_)
+                          : std::string{no_lag});
   }
 
   Paste& paste_;

@@ -54,8 +54,8 @@ class ProcessBlock {
  private:
   enum class Section { none, log_read, trail_table, recovery, live, write };
 
-  bool reported(std::string_view line, std::string_view cause) {
-    paste_->report(line, cause);
+  bool reported(std::string_view cause) {
+    paste_->report(cause);
     return true;
   }
 
@@ -63,7 +63,7 @@ class ProcessBlock {
     std::string_view rest = line;
     if (take(rest, "CHECKPOINT LAG")) {
       take(rest, ":");
-      return read_checkpoint_figures(rest, reading_) || reported(line, "expected 'H:MM:SS (updated H:MM:SS ago)'");
+      return read_checkpoint_figures(rest, reading_) || reported("expected 'H:MM:SS (updated H:MM:SS ago)'");
     }
     if (take(rest, "LOG READ CHECKPOINT")) {
       reads_redo_ = reads_redo_ || contains(rest, "REDO");
@@ -78,7 +78,7 @@ class ProcessBlock {
     } else if (const auto seconds = Readings{take_word(rest)}.either(); seconds >= 0.0) {
       reading_.record_lag = Duration{*seconds};
     } else if (!contains(line, "UNKNOWN")) {
-      paste_->report(line, "expected a number of seconds");
+      paste_->report("expected a number of seconds");
     }
     return true;
   }
@@ -89,7 +89,7 @@ class ProcessBlock {
     place.record_time = paste_->shown_time(stamp_starting(line));
     if (const auto rba = after(line, "RBA")) place.offset = count_in(*rba);
     if (const auto sequence = after(line, "SEQNO")) place.file = count_in(*sequence);
-    if (!place.record_time && is_digit(line.front())) return reported(line, "expected the checkpoint's date and time");
+    if (!place.record_time && is_digit(line.front())) return reported("expected the checkpoint's date and time");
     return place.record_time || place.offset;
   }
 
@@ -104,7 +104,7 @@ class ProcessBlock {
       open_section(Section::live);  // a Replicat's position follows with no heading
     } else if (contains(line, " IN CURRENT TRANSACTION")) {
       reading_.open_records = count_in(line);
-      if (!reading_.open_records) paste_->report(line, "expected a number of records");
+      if (!reading_.open_records) paste_->report("expected a number of records");
     } else {
       return false;
     }
@@ -139,13 +139,13 @@ class ProcessBlock {
     const std::string_view value = trimmed(rest);
     const auto number = [&](std::optional<std::int64_t>& member) {
       member = count_in(value);
-      return member || !has_digit(value) || reported(line, "expected a whole number");
+      return member || !has_digit(value) || reported("expected a whole number");
     };
     if (label.starts_with("SEQUENCE") || label.starts_with("REDO SEQ")) return number(place_.file);
     if (label.starts_with("RBA") || label.starts_with("REDO RBA")) return number(place_.offset);
     if (label.starts_with("TIMESTAMP") || label.starts_with("START TIME")) {
       place_.record_time = paste_->shown_time(stamp_starting(value));
-      return place_.record_time || !has_digit(value) || reported(line, "expected a date and time");
+      return place_.record_time || !has_digit(value) || reported("expected a date and time");
     }
     if (label.starts_with("EXTRACT TRAIL")) {
       place_.trail = trail_file(value).trail;
@@ -172,7 +172,7 @@ class ProcessBlock {
       return true;
     }
     const bool is_row = line.ends_with("TRAIL") && has_digit(line);
-    return is_row && reported(line, "expected a trail's name, sequence number, RBA and size");
+    return is_row && reported("expected a trail's name, sequence number, RBA and size");
   }
 
   void open_section(Section section) {

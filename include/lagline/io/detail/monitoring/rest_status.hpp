@@ -36,19 +36,19 @@ class RestStatus {
     const std::size_t first_line = paste_.lines.number();
     const std::string text = take_value(line);
     if (deepest_ > max_depth) {
-      paste_.report("", "the JSON is nested more than 64 deep", first_line);
+      paste_.report_at(first_line, "the JSON is nested more than 64 deep");
       return line;
     }
     try {
       line_ = first_line;
-      if (!visit(Json::parse(text))) paste_.report("", "the JSON holds no answer to an info/status call", first_line);
+      if (!visit(Json::parse(text))) paste_.report_at(first_line, "the JSON holds no answer to an info/status call");
     } catch (const Json::parse_error& error) {
       // The library's own message quotes the text, which may hold a secret.
       const auto before =
           std::ranges::count(std::string_view{text}.substr(0, std::min(error.byte, text.size()) - 1), '\n');
-      paste_.report("", "the JSON is malformed or cut short", first_line + static_cast<std::size_t>(before));
+      paste_.report_at(first_line + static_cast<std::size_t>(before), "the JSON is malformed or cut short");
     } catch (const Json::out_of_range&) {
-      paste_.report("", "the JSON holds a number that is too large", first_line);
+      paste_.report_at(first_line, "the JSON holds a number that is too large");
     }
     return line;
   }
@@ -61,7 +61,7 @@ class RestStatus {
     std::string text;
     for (std::size_t depth = 0;; line = paste_.lines.next(), text += '\n') {
       for (bool quoted = false; !line.empty();) {
-        const char c = take(line, no_break_space) ? ' ' : take_character(line);
+        const char c = take_character(line);
         text += c;
         if (quoted && c == '\\' && !line.empty()) text += take_character(line);
         if (c == '"') quoted = !quoted;
@@ -71,12 +71,6 @@ class RestStatus {
       const std::string_view next = trimmed(paste_.lines.peek());
       if (paste_.lines.done() || (!next.starts_with('"') && prompt_in(normalized(next)))) return text;
     }
-  }
-
-  static char take_character(std::string_view& text) {
-    const char c = text.front();
-    text.remove_prefix(1);
-    return c;
   }
 
   static const Json& member(const Json& object, std::string_view name) {
@@ -129,19 +123,20 @@ class RestStatus {
   void read_status(const Json& answer, const Json& body) {
     auto reading = process_in(answer);
     if (!reading)
-      return paste_.report("", "a status has no `links` that name its process; keep the whole answer", line_);
+      return paste_.report_at(line_, "a status has no `links` that name its process; keep the whole answer");
     const auto seconds = [&](std::string_view name) -> std::optional<Duration> {
       const Json& value = member(body, name);
       if (const auto number = number_of(value)) return Duration{*number};
       if (!value.is_null() && !same_name(text_of(value), "unknown")) {
-        paste_.report(reading->process, "`" + std::string{name} + "` is not a number of seconds", line_);
+        paste_.report_at(line_, "`" + std::string{name} + "` of " + reading->process + " is not a number of seconds");
       }
       return std::nullopt;
     };
     reading->checkpoint_lag = seconds("lag");
     reading->since_checkpoint = seconds("sinceLagReported");
     reading->state = state_of(upper_case(trimmed(text_of(member(body, "status")))));
-    if (!reading->state) paste_.report(reading->process, "`status` is not running, stopped or abended", line_);
+    if (!reading->state)
+      paste_.report_at(line_, "`status` of " + reading->process + " is not running, stopped or abended");
 
     const Json& position = member(body, "position");
     if (const std::string trail = upper_case(text_of(member(position, "name"))); !trail.empty()) {

@@ -23,9 +23,9 @@ class StatisticsBlock {
   /// Takes a normalized line, and returns whether it belongs to the block.
   bool read(std::string_view line) {
     if (const auto time = after(line, "START OF STATISTICS AT")) {
-      reading_.at = time_in(*time, line);
+      reading_.at = time_in(*time);
     } else if (const auto since = after(line, "STATISTICS SINCE")) {
-      since_ = time_in(*since, line);
+      since_ = time_in(*since);
       kind_ = line.substr(0, line.find("STATISTICS"));
     } else if (line.starts_with("OUTPUT TO")) {
       ++trails_;
@@ -50,9 +50,9 @@ class StatisticsBlock {
     double rate = 0;  // summed over tables
   };
 
-  std::optional<Instant> time_in(std::string_view text, std::string_view line) {
+  std::optional<Instant> time_in(std::string_view text) {
     const auto time = paste_->host_time(stamp_starting(text));
-    if (!time) paste_->report(line, "expected a date and time");
+    if (!time) paste_->report("expected a date and time");
     return time;
   }
 
@@ -65,7 +65,7 @@ class StatisticsBlock {
     if (const auto unit = after(line, "/"))
       per = Duration{unit->starts_with('H') ? 3600 : unit->starts_with('M') ? 60 : 1};
     if (!(amount >= 0.0) || !per) {
-      paste_->report(line, "expected a rate, or a number of operations under the times that it covers");
+      paste_->report("expected a rate, or a number of operations under the times that it covers");
     } else if (*per > Duration{}) {
       periods_[kind_].since = since_;
       periods_[kind_].rate += *amount / per->count();

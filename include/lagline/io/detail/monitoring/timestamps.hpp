@@ -162,7 +162,6 @@ class StampScanner {
   std::optional<bool> scan_half_of_day() {
     std::string_view ahead = rest_;
     skip_blanks(ahead);
-    take(ahead, "\xE2\x80\xAF");  // the narrow space that newer locale data puts here
     const std::string_view word = take_while(ahead, [](char c) { return is_letter(c) || c == '.'; });
     const bool morning = same_name(word, "AM") || same_name(word, "A.M.");
     if (!morning && !same_name(word, "PM") && !same_name(word, "P.M.")) return std::nullopt;

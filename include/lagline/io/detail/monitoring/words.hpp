@@ -26,6 +26,12 @@ constexpr bool take(std::string_view& text, std::string_view prefix) {
   return true;
 }
 
+constexpr char take_character(std::string_view& text) {
+  const char c = text.front();
+  text.remove_prefix(1);
+  return c;
+}
+
 constexpr std::string_view take_while(std::string_view& text, auto predicate) {
   std::size_t end = 0;
   while (end < text.size() && predicate(text[end])) ++end;
@@ -69,11 +75,8 @@ inline std::vector<std::string_view> split_words(std::string_view text, std::str
 inline std::string normalized(std::string_view line) {
   std::string plain;
   plain.reserve(line.size());
-  for (line = trimmed(line); !line.empty();) {
-    const bool no_break = take(line, no_break_space);
-    const char c = no_break || is_blank(line.front()) ? ' ' : to_upper(line.front());
-    if (!no_break) line.remove_prefix(1);
-    if (c != ' ' || !plain.ends_with(' ')) plain += c;
+  for (const char c : trimmed(line)) {
+    if (!is_blank(c) || !plain.ends_with(' ')) plain += is_blank(c) ? ' ' : to_upper(c);
   }
   return plain;
 }
@@ -136,14 +139,14 @@ class Lines {
 
   bool done() const { return rest_.empty(); }
   std::size_t number() const { return number_; }
-  std::string_view rest() const { return rest_; }
+  std::string_view last() const { return last_; }
 
   /// The next line, without the marks that a quoted mail puts before it.
   std::string_view next() {
     ++number_;
-    std::string_view line = take_line(rest_);
-    while (take(line, ">")) take(line, " ");
-    return line;
+    last_ = take_line(rest_);
+    while (take(last_, ">")) take(last_, " ");
+    return last_;
   }
 
   /// The next line that is not blank; empty at the end.
@@ -158,6 +161,7 @@ class Lines {
 
  private:
   std::string_view rest_;
+  std::string_view last_;
   std::size_t number_ = 0;
 };
 
