@@ -89,6 +89,8 @@ TEST_CASE("A log's abend counts, and a command's output is newer than a log") {
       "2025-07-02T13:56:00.120+0200  INFO    OGG-00996  Oracle GoldenGate Delivery for Oracle, rloy.prm:  REPLICAT "
       "RLOY started.\n";
   CHECK(diagnose_text(log + abend).cause == QueueCause::stopped);
+  CHECK(diagnose_text("GGSCI> view report rb\n2025-07-02 13:55:00  ERROR   OGG-01668  PROCESS ABENDING.\n").stage ==
+        "RB");
   CHECK(diagnose_text(log + abend + start).cause == QueueCause::backlog);
   CHECK(diagnose_text("REPLICAT RUNNING RLOY 00:30:00 00:00:01\n" + log).staleness == 1801s);
 }
@@ -157,6 +159,7 @@ TEST_CASE("A line that looks like data and cannot be read is reported") {
            {4, "212400118", "2124OO118", "paste:14", "RBA"},
            {6, "2025-05-20 06:24:30", "2025-05-40 06:24:30", "paste:129", "date"},
            {2, "Tue Mar  4 08:45:05 CET 2025", "08:45", "paste:17", "date"},
+           {8, "3 seconds", "3 minutes", "paste:14", "seconds"},
            {8, "2474.90626", "##########", "paste:39", "AGE"},
            {9, "4.107735", "4.1o7735", "paste:37", "headings"},
            {11, "5,204.598", "5,2", "paste:57", "INCOMING_LAG"},

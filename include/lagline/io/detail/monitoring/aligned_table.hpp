@@ -78,7 +78,7 @@ class AlignedTable {
       untabify(rule_line, rule);
       const auto names = split_words(headings, " ,;");
       const auto dashes = split_words(rule, " ,;+:");
-      if (!rule.empty() && names.size() != dashes.size()) return false;
+      if (names.size() > max_columns || (!rule.empty() && names.size() != dashes.size())) return false;
       for (std::size_t i = 0; i < names.size(); ++i) {
         Slot slot{tiers};
         if (!rule.empty()) slot = {tiers, static_cast<std::size_t>(dashes[i].data() - rule.data()), dashes[i].size()};
@@ -114,7 +114,7 @@ class AlignedTable {
   /// Cuts a row at the columns' edges. What wraps goes on below, laid out in the same way.
   bool cut(std::string_view first, Lines& lines) {
     if (!cut_tiers(first, lines, texts_)) return false;
-    while (may_wrap()) {
+    for (int wraps = 0; wraps < max_wraps && may_wrap(); ++wraps) {
       Lines ahead = lines;
       if (!cut_tiers(ahead.next(), ahead, pieces_) || !continues_row()) break;
       for (std::size_t i = 0; i < texts_.size(); ++i) texts_[i] += pieces_[i];

@@ -36,8 +36,9 @@ class Console {
   bool read(std::string_view line) {
     if (read_clock(line) || start_block(line)) return true;
     if ((block_ && block_->read(line)) || (statistics_ && statistics_->read(line))) return true;
-    if (read_info_all_row(line, paste_) || read_lag_message(line, paste_) || read_state_message(line, paste_) ||
-        read_report_count(line, report_of_, paste_) || read_database_time(line)) {
+    if (read_info_all_row(line, paste_) || read_lag_message(line, paste_) ||
+        read_state_message(line, report_of_, paste_) || read_report_count(line, report_of_, paste_) ||
+        read_database_time(line)) {
       end_block();
       return true;
     }

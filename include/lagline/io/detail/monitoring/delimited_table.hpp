@@ -22,7 +22,7 @@ class DelimitedTable {
   static std::optional<DelimitedTable> under(std::string_view line, Paste& paste) {
     for (const char separator : {',', ';', '\t', '|'}) {
       CsvRows header{line, separator};
-      if (!contains(line, {&separator, 1}) || !header.next()) continue;
+      if (!contains(line, {&separator, 1}) || !header.next() || header.size() > max_columns) continue;
       std::vector<Column> columns;
       bool is_query = false;  // an echoed SELECT also lists columns between commas
       for (std::size_t i = 0; i < header.size(); ++i) {

@@ -21,6 +21,8 @@ struct Slot {
   std::size_t width = 0;  // 0 if there is no dashed line to show it
 };
 
+inline constexpr int max_wraps = 64;
+
 /// A line with spaces for bars, and for the tabs that SQL*Plus prints to save them.
 inline void untabify(std::string_view line, std::string& plain) {
   constexpr std::size_t tab_stop = 8;
@@ -61,8 +63,7 @@ class FlowingRow {
       cells_[i] = take_cell(column);
       if (cells_[i].empty()) return false;
     }
-    while (trimmed(rest_).empty() && join_wrapped(lines)) {
-    }
+    for (int wraps = 0; wraps < max_wraps && trimmed(rest_).empty() && join_wrapped(lines);) ++wraps;
     return trimmed(rest_).empty();
   }
 
@@ -87,8 +88,8 @@ class FlowingRow {
     for (bool linked = true; !rest_.empty();) {
       std::string_view ahead = rest_;
       const std::string_view word = take_word(ahead);
-      const bool is_value = Readings{word}.either() || stamp_starting(rest_);
-      if (word.empty() || is_value || !(linked || word.starts_with('=') || word.starts_with('>'))) break;
+      if (word.empty() || !(linked || word.starts_with('=') || word.starts_with('>'))) break;
+      if (!is_letter(word.front()) && has_digit(word) && (Readings{word}.either() || stamp_starting(rest_))) break;
       linked = word.ends_with('>');
       rest_ = ahead;
     }

@@ -35,6 +35,8 @@ enum class Field {
 
 inline constexpr std::size_t field_count = static_cast<std::size_t>(Field::other);
 
+inline constexpr std::size_t max_columns = 1000;
+
 struct Column {
   std::string_view name{};
   Field field = Field::other;

@@ -12,7 +12,6 @@
 
 #include <lagline/analysis/observations.hpp>
 #include <lagline/core/error.hpp>
-#include <lagline/io/detail/decimal.hpp>
 #include <lagline/io/detail/monitoring/heartbeat_columns.hpp>
 #include <lagline/io/detail/monitoring/paste.hpp>
 
@@ -36,9 +35,9 @@ inline bool append_path(std::string_view text, std::vector<std::string>& path) {
 /// Turns the cells of a heartbeat table's rows into readings, however they were split.
 class HeartbeatRows {
  public:
-  /// `separator` is the one between cells, or a space. The rows start at the paste's next line.
+  /// `separator` is the one between cells, or a space.
   HeartbeatRows(std::vector<Column> columns, char separator, Paste& paste)
-      : columns_{std::move(columns)}, separator_{separator}, paste_{&paste}, body_{paste.lines} {}
+      : columns_{std::move(columns)}, separator_{separator}, paste_{&paste} {}
 
   std::span<const Column> columns() const { return columns_; }
 
@@ -97,7 +96,7 @@ class HeartbeatRows {
     };
     row.texts[field] = cell;
     if (column.holds_number()) {
-      const auto seconds = number_in(cell);
+      const auto seconds = paste_->numbers.read(cell, separator_, paste_->lines, paste_->name());
       if (!seconds) return refuse_as(cell.starts_with('#') ? " overflows the column's format" : " is not a number");
       row.times[field] = Duration{*seconds};
     } else if (column.holds_time()) {
@@ -141,50 +140,9 @@ class HeartbeatRows {
     return true;
   }
 
-  std::optional<double> number_in(std::string_view cell) {
-    if (cell.find_first_of(" '") != cell.npos) {  // some locales group digits with these, and then no mark is in doubt
-      const char mark = contains(cell, ",") ? ',' : '.';
-      std::string grouped{cell};
-      std::ranges::replace_if(grouped, [](char c) { return c == ' ' || c == '\''; }, mark == ',' ? '.' : ',');
-      return number_with_mark(grouped, mark);
-    }
-    const Readings readings{cell};
-    if (readings.with_point == readings.with_comma) return readings.with_point;
-    // The first number that shows the mark settles it, so that one cut short, as `5,2` is, cannot pass for another.
-    if (!uses_point_ && !readings.ambiguous()) uses_point_ = readings.with_point.has_value();
-    if (uses_point_) return *uses_point_ ? readings.with_point : readings.with_comma;
-    if (const auto chosen = decimal_mark().choose(cell, separator_ == ';')) return chosen;
-    throw Error{paste_->place(paste_->lines.number()), ambiguous_number(cell)};
-  }
-
-  /// Learnt from the table's other numbers, and from a comma before the fraction of a second.
-  const DecimalMark& decimal_mark() {
-    if (mark_) return *mark_;
-    mark_.emplace();
-    const std::string separators{' ', '\t', '"', '|', separator_};
-    for (Lines lines = body_; !lines.done();) {
-      const std::string_view line = lines.next();
-      if (contains(line, "SQL>")) break;
-      for (std::string_view rest = line; !rest.empty();) {
-        const bool quoted = separator_ == ',' && take(rest, "\"");
-        const std::string_view word =
-            take_while(rest, [&](char c) { return quoted ? c != '"' : !contains(separators, {&c, 1}); });
-        const std::size_t comma = word.rfind(',');
-        const bool in_time = comma != word.npos && comma >= 6 && contains(":.", word.substr(comma - 3, 1)) &&
-                             word[comma - 6] == word[comma - 3];
-        mark_->learn(in_time ? "0,5" : word);
-        rest.remove_prefix(std::min<std::size_t>(rest.size(), 1));
-      }
-    }
-    return *mark_;
-  }
-
   std::vector<Column> columns_;
   char separator_;
   Paste* paste_;
-  Lines body_;
-  std::optional<bool> uses_point_;
-  std::optional<DecimalMark> mark_;
   std::optional<std::vector<std::string>> undated_path_;
   std::string problem_;
 };

@@ -47,13 +47,15 @@ inline bool read_lag_message(std::string_view line, Paste& paste) {
 }
 
 /// `rord.prm: PROCESS ABENDING.`, `REPLICAT RORD stopped normally.` and `REPLICAT RORD started.`
-inline bool read_state_message(std::string_view line, Paste& paste) {
+inline bool read_state_message(std::string_view line, const std::string& report_of, Paste& paste) {
   if (!contains(line, "OGG-")) return false;
-  std::string_view message = trimmed(line.substr(line.rfind(':') + 1));
+  std::string_view message = *after(line, "OGG-");
+  take_word(message);
+  message = trimmed(message.substr(message.rfind(':') + 1));
   auto reading = take_process(message);
   if (reading && (message.starts_with("STARTED") || message.starts_with("STOPPED"))) {
     reading->state = message.starts_with("STARTED") ? RunState::running : RunState::stopped;
-  } else if (const std::string name = process_of_file(line, ".PRM:");
+  } else if (const std::string name = contains(line, ".PRM:") ? process_of_file(line, ".PRM:") : report_of;
              message.starts_with("PROCESS ABENDING") && !name.empty() && name != "MGR") {
     reading = ProcessReading{.process = name, .state = RunState::abended};
   } else {

@@ -12,6 +12,7 @@
 #include <lagline/analysis/observations.hpp>
 #include <lagline/core/error.hpp>
 #include <lagline/io/detail/monitoring/date_order.hpp>
+#include <lagline/io/detail/monitoring/table_numbers.hpp>
 #include <lagline/io/detail/monitoring/timeline.hpp>
 #include <lagline/io/detail/monitoring/timestamps.hpp>
 #include <lagline/io/detail/monitoring/words.hpp>
@@ -42,6 +43,7 @@ class Paste {
   }
 
   Lines lines;
+  TableNumbers numbers;
   std::string host;  // of the last prompt that showed one
 
   const std::string& name() const { return name_; }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -37,6 +38,10 @@ class PasteReader {
 
  private:
   using Table = std::variant<DelimitedTable, AlignedTable>;
+
+  static std::span<const Column> columns_of(const Table& table) {
+    return std::visit([](const auto& any) { return any.rows().columns(); }, table);
+  }
 
   bool read_row(std::string_view line) {
     return table_ && usable_ && std::visit([&](auto& table) { return table.read(line); }, *table_);
@@ -78,8 +83,11 @@ class PasteReader {
     if (!table) table = AlignedTable::under(line, paste_);
     if (!table) return false;
     console_.end_block();
+    const bool next_page =
+        table_ && std::ranges::equal(columns_of(*table_), columns_of(*table), {}, &Column::name, &Column::name);
+    if (!next_page) paste_.numbers.forget_mark();
     table_ = std::move(table);
-    usable_ = std::visit([](const auto& started) { return gives_lag(started.rows().columns()); }, *table_);
+    usable_ = gives_lag(columns_of(*table_));
     return true;
   }
 

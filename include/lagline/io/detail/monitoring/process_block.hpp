@@ -73,9 +73,9 @@ class ProcessBlock {
     }
     if (!line.starts_with("LAST RECORD LAG")) return false;
     rest = *after(line, "LAG");
-    if (const auto count = take_count(rest)) {
-      reading_.record_lag = Duration{static_cast<double>(*count)};
-    } else if (const auto seconds = Readings{take_word(rest)}.either(); seconds >= 0.0) {
+    const auto count = take_count(rest);
+    const auto seconds = count ? std::optional{static_cast<double>(*count)} : Readings{take_word(rest)}.either();
+    if (seconds >= 0.0 && (rest.starts_with(" SEC") || rest.size() <= 1)) {
       reading_.record_lag = Duration{*seconds};
     } else if (!contains(line, "UNKNOWN")) {
       paste_->report("expected a number of seconds");

@@ -38,7 +38,7 @@ inline std::optional<Prompt> prompt_in(std::string_view line) {
     skip_blanks(rest);
     if (take(rest, "("))
       return Prompt{rest.starts_with("NOT CONNECTED") ? "" : host_in(trimmed(rest)), typed_after(arrow)};
-    take_while(rest, is_digit);
+    take_digits(rest);
     if (rest.starts_with('>')) return Prompt{{}, typed_after(arrow)};
   }
 

@@ -25,7 +25,7 @@ class StatisticsBlock {
     if (const auto time = after(line, "START OF STATISTICS AT")) {
       reading_.at = time_in(*time);
     } else if (const auto since = after(line, "STATISTICS SINCE")) {
-      since_ = time_in(*since);
+      since_ = has_digit(*since) ? time_in(*since) : std::nullopt;  // as in "since extract started"
       kind_ = line.substr(0, line.find("STATISTICS"));
     } else if (line.starts_with("OUTPUT TO")) {
       ++trails_;

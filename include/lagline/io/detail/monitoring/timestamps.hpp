@@ -43,30 +43,33 @@ struct WrittenStamp {
 constexpr bool is_word_letter(char c) { return is_letter(c) || static_cast<unsigned char>(c) > 0x7F; }
 
 /// 1 to 12, or 0 if `word` is no month in English or in one of the commoner languages of western Europe.
-constexpr int month_number(std::string_view word) {
+inline int month_number(std::string_view word) {
   struct Month {
     std::string_view start;
     int number;
   };
-  constexpr auto months = std::to_array<Month>(
+  static constexpr auto months = std::to_array<Month>(
       {{"JAN", 1}, {"FEB", 2},  {"MAR", 3},  {"APR", 4},  {"MAY", 5},  {"JUN", 6},  {"JUL", 7},  {"AUG", 8},
        {"SEP", 9}, {"OCT", 10}, {"NOV", 11}, {"DEC", 12}, {"ENE", 1},  {"GEN", 1},  {"FEV", 2},  {"FÉV", 2},
        {"FéV", 2}, {"MRZ", 3},  {"MÄR", 3},  {"MäR", 3},  {"MRT", 3},  {"ABR", 4},  {"AVR", 4},  {"MAI", 5},
        {"MEI", 5}, {"MAG", 5},  {"GIU", 6},  {"JUIN", 6}, {"JUIL", 7}, {"LUG", 7},  {"AGO", 8},  {"AO", 8},
        {"SET", 9}, {"OKT", 10}, {"OTT", 10}, {"OUT", 10}, {"DEZ", 12}, {"DIC", 12}, {"DÉC", 12}, {"DéC", 12}});
+  if (word.empty()) return 0;
+  const char initial = to_upper(word.front());
   for (const Month& month : months) {
-    if (same_name(word.substr(0, month.start.size()), month.start)) return month.number;
+    if (initial == month.start.front() && same_name(word.substr(0, month.start.size()), month.start))
+      return month.number;
   }
   return 0;
 }
 
 /// Only differences within one host are used, so it does no harm that some abbreviations have other meanings too.
-constexpr std::optional<Duration> zone_offset(std::string_view word) {
+inline std::optional<Duration> zone_offset(std::string_view word) {
   struct Zone {
     std::string_view name;
     double hours;
   };
-  constexpr auto zones = std::to_array<Zone>(
+  static constexpr auto zones = std::to_array<Zone>(
       {{"Z", 0},    {"UTC", 0},    {"GMT", 0},     {"WET", 0},   {"WEST", 1},  {"BST", 1},   {"CET", 1},
        {"CEST", 2}, {"MEZ", 1},    {"MESZ", 2},    {"EET", 2},   {"EEST", 3},  {"AST", -4},  {"ADT", -3},
        {"EST", -5}, {"EDT", -4},   {"CST", -6},    {"CDT", -5},  {"MST", -7},  {"MDT", -6},  {"PST", -8},
@@ -96,7 +99,7 @@ class StampScanner {
 
   bool time_is_next() const {
     std::string_view ahead = rest_;
-    return take_while(ahead, is_digit).size() <= 2 && ahead.starts_with(':');
+    return take_digits(ahead).size() <= 2 && ahead.starts_with(':');
   }
 
   bool scan_date() {
@@ -104,7 +107,7 @@ class StampScanner {
     bool dotted = false;
     bool spaced = false;
     for (; fields_ < 3 && !(fields_ == 2 && month_at && spaced && time_is_next()); ++fields_) {
-      const std::string_view digits = take_while(rest_, is_digit);
+      const std::string_view digits = take_digits(rest_);
       int& field = stamp_.date[fields_];
       if (digits.empty()) {
         field = month_number(take_while(rest_, is_word_letter));
@@ -129,11 +132,11 @@ class StampScanner {
     take_while(rest_, [](char c) {
       return is_blank(c) || c == ',' || c == ':' || c == '-' || c == '_' || to_upper(c) == 'T';
     });
-    const std::string_view hours = take_while(rest_, is_digit);
+    const std::string_view hours = take_digits(rest_);
     const auto next_field = [&] {
       const bool follows = rest_.size() > 1 && (rest_[0] == ':' || rest_[0] == '.') && is_digit(rest_[1]);
       if (follows) rest_.remove_prefix(1);
-      return follows ? take_while(rest_, is_digit) : "";
+      return follows ? take_digits(rest_) : "";
     };
     const std::string_view minutes = next_field();
     const std::string_view seconds = next_field();
@@ -154,7 +157,7 @@ class StampScanner {
   double scan_fraction() {
     if (rest_.size() < 2 || !(rest_[0] == '.' || rest_[0] == ',' || rest_[0] == ':') || !is_digit(rest_[1])) return 0;
     rest_.remove_prefix(1);
-    const std::string_view digits = take_while(rest_, is_digit).substr(0, 9);
+    const std::string_view digits = take_digits(rest_).substr(0, 9);
     constexpr std::array<double, 10> scale{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
     return value_of(digits) / scale[digits.size()];
   }
@@ -176,10 +179,10 @@ class StampScanner {
     if (const std::string_view word = take_while(ahead, is_letter); !word.empty()) {
       if (ahead.empty() || is_blank(ahead.front())) stamp_.utc_offset = zone_offset(word);
     } else if (const bool west = take(ahead, "-"); west || take(ahead, "+")) {
-      const std::string_view digits = take_while(ahead, is_digit);
+      const std::string_view digits = take_digits(ahead);
       const bool has_colon = digits.size() == 2 && take(ahead, ":");
       const std::string_view minutes =
-          has_colon ? take_while(ahead, is_digit) : digits.substr(std::min<std::size_t>(digits.size(), 2));
+          has_colon ? take_digits(ahead) : digits.substr(std::min<std::size_t>(digits.size(), 2));
       const bool whole_hours = digits.size() == 2 && !has_colon && (fields_ == 2 || ahead.empty());
       if ((minutes.size() != 2 && !whole_hours) || ahead.starts_with('.') || ahead.starts_with(',')) return;
       stamp_.utc_offset = Duration{(west ? -60 : 60) * (60 * value_of(digits.substr(0, 2)) + value_of(minutes))};
@@ -190,7 +193,7 @@ class StampScanner {
   /// As `date` prints it, after a zone that may not be a known one.
   bool scan_trailing_year() {
     take_while(rest_, [](char c) { return is_blank(c) || is_letter(c); });
-    const std::string_view digits = take_while(rest_, is_digit);
+    const std::string_view digits = take_digits(rest_);
     if (digits.size() != 4 || stamp_.long_year) return false;
     stamp_.date[2] = value_of(digits);
     stamp_.long_year = true;

@@ -40,7 +40,13 @@ constexpr std::string_view take_while(std::string_view& text, auto predicate) {
   return taken;
 }
 
-constexpr void skip_blanks(std::string_view& text) { take_while(text, is_blank); }
+constexpr std::string_view take_digits(std::string_view& text) {
+  return take_while(text, [](char c) { return is_digit(c); });
+}
+
+constexpr void skip_blanks(std::string_view& text) {
+  take_while(text, [](char c) { return is_blank(c); });
+}
 
 constexpr std::string_view take_word(std::string_view& text) {
   skip_blanks(text);
@@ -85,11 +91,11 @@ inline std::string normalized(std::string_view line) {
 inline std::optional<std::int64_t> take_count(std::string_view& text) {
   std::string_view rest = text;
   skip_blanks(rest);
-  std::string digits{take_while(rest, is_digit)};
+  std::string digits{take_digits(rest)};
   const char group = digits.size() <= 3 && rest.starts_with('.') ? '.' : ',';
   while (!digits.empty() && rest.size() > 1 && rest.front() == group && is_digit(rest[1])) {
     rest.remove_prefix(1);
-    const std::string_view three = take_while(rest, is_digit);
+    const std::string_view three = take_digits(rest);
     if (three.size() != 3) return std::nullopt;
     digits += three;
   }
@@ -114,11 +120,11 @@ constexpr int value_of(std::string_view digits) {
 constexpr std::optional<Duration> take_span(std::string_view& text) {
   std::string_view rest = text;
   skip_blanks(rest);
-  const std::string_view hours = take_while(rest, is_digit);
+  const std::string_view hours = take_digits(rest);
   if (hours.empty() || hours.size() > 7) return std::nullopt;
   double seconds = value_of(hours);
   for (int field = 0; field < 2; ++field) {
-    const std::string_view digits = take(rest, ":") ? take_while(rest, is_digit) : "";
+    const std::string_view digits = take(rest, ":") ? take_digits(rest) : "";
     if (digits.size() != 2 || value_of(digits) > 59) return std::nullopt;
     seconds = 60 * seconds + value_of(digits);
   }
