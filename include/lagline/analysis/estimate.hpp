@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <lagline/analysis/detail/steady/conflicts.hpp>
+#include <lagline/analysis/detail/steady/walk.hpp>
+#include <lagline/analysis/estimate_figures.hpp>
+#include <lagline/pipeline/assumptions.hpp>
+#include <lagline/pipeline/scenario.hpp>
+
+namespace lagline {
+
+namespace detail::steady {
+
+inline bool is_heartbeat(const Layout& layout, const Journey& journey) {
+  return layout.origin_of(journey.mix).kind == Origin::Kind::heartbeat;
+}
+
+inline LagEstimate lag_of(const Layout& layout, std::string name, std::span<const Journey> journeys) {
+  LagEstimate lag{.name = std::move(name)};
+  Journey txns;
+  Journey beats;
+  for (const Journey& journey : journeys) (is_heartbeat(layout, journey) ? beats : txns).blend(journey);
+  lag.txn_rate = TxnRate{txns.rate};
+  lag.unstable = txns.unstable || beats.unstable;
+  lag.approximate = txns.approximate;
+  if (beats.rate > 0 && !beats.unstable) lag.heartbeat_lag = Duration{beats.mean_lag()};
+  if (txns.rate == 0 || txns.unstable) return lag;
+
+  for (const Journey& journey : journeys) {
+    if (!is_heartbeat(layout, journey)) journey.add_to(lag.distribution, layout.origin_of(journey.mix).rows_scv);
+  }
+  lag.kingman_wait = Duration{txns.kingman};
+  lag.mean_wait = Duration{txns.mean_wait()};
+  lag.mean_lag = Duration{txns.mean_lag()};
+  lag.p99_lag = lag.distribution.quantile(0.99);
+  std::ranges::transform(txns.by_queue, lag.by_queue.begin(), [](double time) { return Duration{time}; });
+  return lag;
+}
+
+inline TargetEstimate target_of(const Layout& layout, const Walk& walk, std::span<const Path> paths,
+                                Exchanges& exchanges) {
+  const StageLayout& stage = layout.stages[paths.front().target];
+  TargetEstimate target;
+  std::vector<Journey> all;
+  for (const Path& path : paths) {
+    const std::span<const Journey> journeys = walk.leaving(path.station);
+    target.paths.push_back(lag_of(layout, layout.stages[path.replicat].name, journeys));
+    target.active_sessions += walk.working(path.replicat);
+    all.insert(all.end(), journeys.begin(), journeys.end());
+  }
+  static_cast<LagEstimate&>(target) = paths.size() == 1 ? target.paths.front() : lag_of(layout, {}, all);
+  target.name = stage.name;
+  for (const Journey& journey : all) {
+    if (stage.resources.site.empty() || is_heartbeat(layout, journey)) continue;
+    exchanges[{layout.stages[layout.origin_of(journey.mix).source].name, stage.resources.site}].push_back(journey);
+  }
+  return target;
+}
+
+}  // namespace detail::steady
+
+/// The steady state of a layout: of one with faults, what would come if they never ended. It lists no assumptions.
+inline Estimate estimate(const Layout& layout) {
+  detail::steady::Walk walk{layout};
+  detail::steady::Exchanges exchanges;
+  Estimate result;
+  std::vector<Path> paths = layout.paths;
+  std::ranges::sort(paths, {}, [](const Path& path) { return std::pair{path.target, path.replicat}; });
+  for (auto first = paths.begin(); first != paths.end();) {
+    const auto last = std::ranges::upper_bound(first, paths.end(), first->target, {}, &Path::target);
+    result.targets.push_back(target_of(layout, walk, {first, last}, exchanges));
+    first = last;
+  }
+  result.stages.reserve(layout.stages.size());
+  for (std::size_t stage = 0; stage < layout.stages.size(); ++stage) {
+    if (layout.stages[stage].main) result.stages.push_back(walk.take_figures(stage));
+  }
+  add_conflicts(layout, exchanges, result);
+  return result;
+}
+
+/// The steady state at each stream's long-run rate, batches and starting backlogs aside. Throws an `Error` that names
+/// the stage and the cause, if the pipeline is impossible.
+inline Estimate estimate(const Graph& graph) {
+  Estimate result = estimate(lay_out(graph));
+  result.assumptions = assumptions(graph);
+  return result;
+}
+
+/// The same, faults aside.
+inline Estimate estimate(const Scenario& scenario) {
+  Estimate result = estimate(lay_out(scenario));
+  result.assumptions = assumptions(scenario);
+  return result;
+}
+
+}  // namespace lagline
