@@ -15,6 +15,8 @@ inline constexpr double queued_txns = 50e6;
 inline constexpr double txns_in_a_step = 1e11;
 /// Pieces that one transaction may be cut into.
 inline constexpr double pieces = 1e7;
+/// Spans of constant rate, counted for each stream, that a forecast holds at one station, at 72 bytes each.
+inline constexpr double stretches = 5e6;
 /// Any time or span, in seconds: about 32 years, at which a double still resolves a microsecond.
 inline constexpr double seconds = 1e9;
 

@@ -10,6 +10,7 @@
 
 #include <lagline/core/setting_access.hpp>
 #include <lagline/core/stage.hpp>
+#include <lagline/queueing/polyline.hpp>
 #include <lagline/stages/extract.hpp>
 #include <lagline/stages/routing.hpp>
 #include <lagline/stages/schedule.hpp>
@@ -31,6 +32,8 @@ struct Abilities {
   /// Replaces the queue in a simulation: it moves each `ready` to when that transaction leaves. It owns a copy of the
   /// stage.
   std::function<void(std::span<Txn>)> process{};
+  /// Replaces the queue in a forecast: from the rows that have arrived by each time, it gives those that have left.
+  std::function<queueing::Polyline(const queueing::Polyline&)> fluid{};
 };
 
 /// Any stage, by value.
@@ -134,6 +137,9 @@ class AnyStage {
       if constexpr (requires { stage.pool_demand(); }) has.pool_demand = stage.pool_demand();
       if constexpr (requires(S own, std::span<Txn> txns) { own.process(txns); }) {
         has.process = [own = stage](std::span<Txn> txns) mutable { own.process(txns); };
+      }
+      if constexpr (requires(const queueing::Polyline& arrived) { stage.fluid(arrived); }) {
+        has.fluid = [own = stage](const queueing::Polyline& arrived) { return own.fluid(arrived); };
       }
       return has;
     }

@@ -199,6 +199,7 @@ class LayoutBuilder {
       server.schedule = has.schedule;
       server.recovery = has.recovery;
       server.process = has.process;
+      server.fluid = has.fluid;
       server.servers = server.passages.empty() ? plain->servers : 1;
       server.checkpoints_stalled = context.condition->checkpoints_stalled;
     }

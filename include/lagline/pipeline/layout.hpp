@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <lagline/pipeline/origin.hpp>
+#include <lagline/queueing/polyline.hpp>
 #include <lagline/stages/extract.hpp>
 #include <lagline/stages/routing.hpp>
 #include <lagline/stages/schedule.hpp>
@@ -88,6 +89,7 @@ struct Station {
   Schedule schedule{};
   RecoveryRules recovery{};
   std::function<void(std::span<Txn>)> process{};
+  std::function<queueing::Polyline(const queueing::Polyline&)> fluid{};
 
   bool serves() const { return kind >= Kind::queue; }
 };

@@ -1,0 +1,316 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <limits>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <lagline/analysis/detail/fluid/jobs.hpp>
+#include <lagline/analysis/detail/fluid/redo_reader.hpp>
+#include <lagline/analysis/detail/fluid/regimes.hpp>
+#include <lagline/analysis/detail/fluid/traffic.hpp>
+#include <lagline/queueing/polyline.hpp>
+
+namespace lagline::detail::fluid {
+
+/// The way to the next event. The length is kept beside the end, since it may be too short to show in that.
+struct Step {
+  double length = infinity;
+  double end = infinity;
+
+  void cut_to(const Step& other) { *this = {std::min(length, other.length), std::min(end, other.end)}; }
+};
+
+/// The servers of one station, from event to event. Between two events every speed is constant.
+/// Each round is `settle`, `plan` any number of times, `begin` and `advance`.
+class Pool {
+ public:
+  /// What arrived before `start` is done by then, but for the last `backlog` seconds of it. It leaves that much later,
+  /// so that backlogs add up along a chain.
+  Pool(const Layout& layout, std::span<const Regime> regimes, Lanes lanes, Stretches input, double start,
+       double backlog)
+      : layout_{&layout},
+        regimes_{regimes},
+        lanes_{std::move(lanes)},
+        parcels_{std::move(input)},
+        redo_{layout, station()},
+        traffic_{parcels_, station(), lanes_, [&](const Stretch& some) { return is_read(some) ? 0 : some.rows; }},
+        runs_(lanes_.lanes.size()),
+        now_{start} {
+    const double first = parcels_.position_at(start - backlog);
+    parcels_.between(0, first, [&](std::size_t parcel, double low, double high) {
+      const Stretch& head = parcels_.head(parcel);
+      const double from = std::lerp(head.from, head.to, low) + backlog;
+      const double to = std::lerp(head.from, head.to, high) + backlog;
+      for (const Stretch& some : parcels_[parcel]) give(some.part(low, high).ready(from, to));
+    });
+    for (Traffic::Cursor& cursor : traffic_.cursors) cursor.at = first;
+    find_front();
+  }
+
+  const Station& station() const { return regimes_.front().station; }
+  const Parcels& parcels() const { return parcels_; }
+  RedoReader& redo() { return redo_; }
+  double now() const { return now_; }
+  double rear() const { return traffic_.rear(); }
+  /// How far it had read before it went back, if it has yet to get there again.
+  double furthest() const { return std::max(rear(), rereading_to_); }
+
+  void hold_until(double time) { held_until_ = std::max(held_until_, time); }
+
+  /// Moves the lanes that are before `position` up to it, and passes nothing on.
+  void skip_to(double position) {
+    end_runs();
+    for (Traffic::Cursor& cursor : traffic_.cursors) cursor.at = std::clamp(position, cursor.at, traffic_.front);
+  }
+
+  /// Goes back, and passes nothing on until it is where it was.
+  void reread_from(double position) {
+    end_runs();
+    rereading_to_ = furthest();
+    for (Traffic::Cursor& cursor : traffic_.cursors) cursor.at = std::min(cursor.at, position);
+  }
+
+  /// Does all that takes no time.
+  void settle() {
+    paused_ = station().paused || now_ < held_until_;
+    while (!paused_ && take_large()) continue;
+    for (std::size_t lane = 0; lane < runs_.size(); ++lane) {
+      Traffic::Cursor& cursor = traffic_.cursors[lane];
+      const auto parcel = static_cast<std::size_t>(cursor.at);
+      const bool flows = !paused_ && parcel < parcels_.size() && !parcels_.head(parcel).whole && !is_blocked(lane) &&
+                         !(lanes_.drains && !jobs_.empty());
+      if (flows && runs_[lane].priced != parcel) {
+        runs_[lane].priced = parcel;
+        cursor.demand = demand_of(parcels_[parcel], station(), lanes_, lanes_.lanes[lane]);
+      }
+      cursor.top_speed = flows ? 1 / cursor.demand.least : 0;
+    }
+    note_backlog();
+  }
+
+  /// How much of its link the work in hand takes at full speed.
+  double link_share() const {
+    return jobs_.empty() ? traffic_.cursors.front().demand.link_share
+                         : station().passages[jobs_.front().passage].law.link_share;
+  }
+
+  /// Shares out the servers, each at `pace` times its full speed, and gives how many are then at work.
+  double plan(double pace) {
+    pace_ = pace;
+    double free = lanes_.servers;
+    double idle = 0;
+    for (const Job& job : jobs_) {
+      for (const Job::Wave& wave : job.waves) {
+        free -= wave.servers;
+        idle += paused_ || wave.left == 0 ? wave.servers : 0;
+      }
+    }
+    auto job = jobs_.begin();
+    const auto claim = [&](double at, double left) {
+      for (; job != jobs_.end() && static_cast<double>(job->parcel) < at; ++job) {
+        job->starting = paused_ ? 0 : std::min(job->waiting, std::max(0.0, std::ceil(left - 1e-6)));
+        left = std::max(0.0, left - job->starting);
+      }
+      return left;
+    };
+    return lanes_.servers - idle - traffic_.share_out(std::max(free, 0.0), pace, claim);
+  }
+
+  /// Starts on the last plan, and gives the step to its end.
+  Step begin() {
+    double length = traffic_.time_to_meeting();
+    for (std::size_t lane = 0; lane < runs_.size(); ++lane) {
+      const Traffic::Cursor& cursor = traffic_.cursors[lane];
+      if (cursor.speed != runs_[lane].speed) end_run(lane);
+      if (cursor.speed == 0) continue;
+      if (runs_[lane].speed == 0) runs_[lane].start(cursor, now_, pace_);
+      if (!traffic_.keeps_up(cursor)) length = std::min(length, (limit(cursor.at) - cursor.at) / cursor.speed);
+    }
+    for (Job& job : jobs_) {
+      job.start(lanes_.servers);
+      for (const Job::Wave& wave : job.waves) {
+        if (!paused_ && wave.left > 0) length = std::min(length, wave.left * wave_time(job, wave));
+      }
+    }
+    double edge = std::min(regimes_.front().until, held_until_ > now_ ? held_until_ : infinity);
+    if (arrived_ < parcels_.size()) {
+      const Stretch& next = parcels_.head(arrived_);
+      edge = std::min(edge, next.from > now_ ? next.from : next.to);
+    }
+    return {std::min(length, edge - now_), std::min(now_ + length, edge)};
+  }
+
+  void advance(const Step& step) {
+    now_ = step.end;
+    traffic_.move(step.length, front_within(), [&](double at) { return limit(at); });
+    note_backlog();
+    find_front();
+    for (std::size_t lane = 0; lane < runs_.size(); ++lane) {
+      if (traffic_.cursors[lane].at == limit(runs_[lane].at)) end_run(lane);
+    }
+    if (!paused_) work_on_jobs(step.length);
+    if (now_ < regimes_.front().until) return;
+    end_runs();
+    regimes_ = regimes_.subspan(1);
+    for (Run& run : runs_) run.priced = none;
+  }
+
+  /// All that it has passed on, then all that it has not, and its backlog in rows over time.
+  std::pair<Stretches, queueing::Polyline> finish() && {
+    end_runs();
+    note_backlog();
+    for (const Job& job : jobs_) give(job.gives.ready(infinity, infinity));
+    for (std::size_t lane = 0; lane < runs_.size(); ++lane) {
+      parcels_.between(
+          std::max(traffic_.cursors[lane].at, rereading_to_), static_cast<double>(parcels_.size()),
+          [&](std::size_t parcel, double low, double high) { give(lane, parcel, low, high, infinity, infinity); });
+    }
+    for (const Stretch& some : parcels_.late()) give(some);
+    return {std::move(output_), std::move(backlog_)};
+  }
+
+ private:
+  static constexpr std::size_t none = std::numeric_limits<std::size_t>::max();
+
+  /// A lane's way through one parcel at one speed.
+  struct Run {
+    double speed = 0;
+    double at = 0;
+    double since = 0;
+    double pace = 1;
+    double last_left = -infinity;
+    std::size_t priced = none;  ///< The parcel that the cursor's demand is of.
+
+    void start(const Traffic::Cursor& cursor, double now, double its_pace) {
+      *this = {cursor.speed, cursor.at, now, its_pace, last_left, priced};
+    }
+  };
+
+  bool is_read(const Stretch& some) const { return some.whole && redo_.reads_ahead(layout_->origin_of(some.mix)); }
+  double limit(double at) const { return std::min(std::floor(at) + 1, at < rereading_to_ ? rereading_to_ : infinity); }
+  double wave_time(const Job& job, const Job::Wave& wave) const {
+    return wave.rounds * job.unit_time(station()) / pace_;
+  }
+
+  bool is_blocked(std::size_t lane) const {
+    return std::ranges::any_of(jobs_, [&](const Job& job) { return job.barrier || job.blocks == lane; });
+  }
+
+  /// The front within the parcel that it is in, before any jump that is due now.
+  double front_within() const {
+    const auto whole = static_cast<double>(arrived_);
+    if (traffic_.front_speed == 0) return whole;
+    const Stretch& head = parcels_.head(arrived_);
+    const double front = whole + (now_ - head.from) / (head.to - head.from);
+    return now_ >= head.to ? whole + 1 : std::min(front, std::nextafter(whole + 1, 0.0));
+  }
+
+  void find_front() {
+    while (arrived_ < parcels_.size() && parcels_.head(arrived_).to <= now_) ++arrived_;
+    const bool flows = arrived_ < parcels_.size() && parcels_.head(arrived_).from <= now_;
+    traffic_.front_speed = flows ? 1 / (parcels_.head(arrived_).to - parcels_.head(arrived_).from) : 0;
+    traffic_.front = front_within();
+  }
+
+  /// Lets each lane that has come to large transactions turn them into jobs, and says whether any did.
+  bool take_large() {
+    bool taken = false;
+    for (std::size_t lane = 0; lane < runs_.size(); ++lane) {
+      double& at = traffic_.cursors[lane].at;
+      const auto parcel = static_cast<std::size_t>(at);
+      if (parcel >= arrived_ || !parcels_.head(parcel).whole || is_blocked(lane)) continue;
+      const Stretch& large = parcels_.head(parcel);
+      const bool barrier = is_barrier(large, station().passages[passage_of(station(), large.mix)].law);
+      if (barrier && (rear() < at || !jobs_.empty())) continue;
+      if (at >= rereading_to_) add_jobs(large, parcel, lane);
+      at += 1;
+      if (barrier) skip_to(at);
+      taken = true;
+    }
+    return taken;
+  }
+
+  void add_jobs(const Stretch& large, std::size_t parcel, std::size_t lane) {
+    const Mix& mix = layout_->mixes[large.mix];
+    for (Job& job : jobs_of(large, parcel, station(), lanes_, lane, spreads(layout_->origins[mix.origin]))) {
+      if (is_read(large)) job.further = redo_.spill_time(large.from, std::exchange(job.rows, 0) * mix.row_bytes);
+      jobs_.insert(std::ranges::upper_bound(jobs_, parcel, {}, &Job::parcel), std::move(job));
+    }
+  }
+
+  void work_on_jobs(double time) {
+    bool may_commit = true;
+    for (Job& job : jobs_) {
+      for (Job::Wave& wave : job.waves) {
+        wave.left -= time / wave_time(job, wave);
+        if (wave.left < 1e-9) wave.left = 0;
+        if (wave.left == 0 && may_commit) wave.servers = 0;
+        if (wave.left > 0 && station().schedule.commit_order == CommitOrder::source) may_commit = false;
+      }
+      std::erase_if(job.waves, [](const Job::Wave& wave) { return wave.servers == 0; });
+      if (!job.is_done()) continue;
+      const double left = lanes_.servers == 1 ? std::max(now_, runs_.front().last_left) : now_;
+      give(job.gives.ready(left, left));
+    }
+    std::erase_if(jobs_, [](const Job& job) { return job.is_done(); });
+  }
+
+  void end_runs() {
+    for (std::size_t lane = 0; lane < runs_.size(); ++lane) end_run(lane);
+  }
+
+  /// A transaction leaves one service after the fluid has reached it; sooner, if a fault ends meanwhile.
+  void end_run(std::size_t lane) {
+    Run& run = runs_[lane];
+    const Traffic::Cursor& cursor = traffic_.cursors[lane];
+    if (std::exchange(run.speed, 0) == 0 || cursor.at <= std::max(run.at, rereading_to_)) return;
+    const auto parcel = static_cast<std::size_t>(run.at);
+    const double service = cursor.demand.service / run.pace;
+    double latest = regimes_.front().until;
+    if (now_ + service > latest)
+      latest += demand_of(parcels_[parcel], regimes_[1].station, lanes_, lanes_.lanes[lane]).service;
+    const double from = std::max(run.last_left, std::min(run.since + service, latest));
+    run.last_left = std::max(from, std::min(now_ + service, latest));
+    give(lane, parcel, run.at - std::floor(run.at), cursor.at - std::floor(run.at), from, run.last_left);
+  }
+
+  void give(std::size_t lane, std::size_t parcel, double low, double high, double from, double to) {
+    for (const Stretch& some : parcels_[parcel]) {
+      const double share = lanes_.lanes[lane].share[passage_of(station(), some.mix)];
+      if (share > 0) give(some.part(low, high).scaled(share).ready(from, to));
+    }
+  }
+
+  void give(const Stretch& some) {
+    if (some.txns > 0) output_.push_back(some);
+  }
+
+  void note_backlog() {
+    double rows = traffic_.rows_waiting();
+    for (const Job& job : jobs_) rows += job.rows_left();
+    backlog_.add(now_, std::max(rows, 0.0));
+  }
+
+  const Layout* layout_;
+  std::span<const Regime> regimes_;  ///< From the present one on.
+  Lanes lanes_;
+  Parcels parcels_;
+  RedoReader redo_;
+  Traffic traffic_;
+  std::vector<Run> runs_;
+  std::vector<Job> jobs_;  ///< In trail order.
+  double now_;
+  double pace_ = 1;
+  bool paused_ = false;
+  double held_until_ = -infinity;
+  double rereading_to_ = 0;
+  std::size_t arrived_ = 0;  ///< Parcels that have wholly arrived.
+  Stretches output_;
+  queueing::Polyline backlog_;
+};
+
+}  // namespace lagline::detail::fluid

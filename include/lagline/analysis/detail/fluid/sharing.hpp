@@ -1,0 +1,62 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include <lagline/analysis/detail/fluid/incidents.hpp>
+
+/// Runs stations to the horizon: one alone, or all that share a database or a link.
+namespace lagline::detail::fluid {
+
+/// Plans as if `crowd` users were at work, and gives the crowd that this plan would make.
+inline double plan_in_crowd(std::span<Pool> pools, const SharedResource& shared, double crowd) {
+  double made = 0;
+  for (Pool& pool : pools) {
+    if (shared.database) {
+      made += pool.plan(shared.database->speed(crowd));
+    } else {
+      const double pace = std::min(1.0, 1 / (crowd * pool.link_share()));
+      made += crowd * pool.plan(pace) * pace * pool.link_share();
+    }
+  }
+  return made;
+}
+
+/// A crowd slows its members, which keeps more of them at work. This settles on the least crowd that sustains itself.
+inline void plan_together(std::span<Pool> pools, const SharedResource& shared) {
+  const auto excess = [&](double crowd) { return plan_in_crowd(pools, shared, crowd) / crowd - 1 - 1e-9; };
+  double low = 1;
+  double high = 1;
+  for (double over = excess(high); over > 0; over = excess(high)) {
+    low = high;
+    high *= std::max(1.05, 1 + over);
+  }
+  if (low == high) return;
+  while (high - low > 1e-6 * high) {
+    const double middle = (low + high) / 2;
+    (excess(middle) > 0 ? low : high) = middle;
+  }
+  excess(high);
+}
+
+inline void run(std::span<Pool> pools, std::span<Incidents> incidents, const SharedResource* shared, double horizon) {
+  while (pools.front().now() < horizon) {
+    const double now = pools.front().now();
+    Step step{horizon - now, horizon};
+    for (Incidents& each : incidents) {
+      each.strike();
+      step.cut_to({each.next() - now, each.next()});
+    }
+    for (Pool& pool : pools) pool.settle();
+    if (shared == nullptr) {
+      pools.front().plan(1);
+    } else {
+      plan_together(pools, *shared);
+    }
+    for (Pool& pool : pools) step.cut_to(pool.begin());
+    for (Pool& pool : pools) pool.advance(step);
+  }
+}
+
+}  // namespace lagline::detail::fluid

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <utility>
+
+#include <lagline/analysis/detail/fluid/demand.hpp>
+
+/// Stations that have no servers: filters and timers.
+namespace lagline::detail::fluid {
+
+inline Stretches filtered(const Stretches& flow, const Layout& layout, const Station& filter) {
+  Stretches kept;
+  for (const Stretch& some : flow) {
+    const Route& route = filter.passages[passage_of(filter, some.mix)].route;
+    const Mix& before = layout.mixes[some.mix];
+    const double passing = route.cut && before.share > 0 ? layout.mixes[route.passing].share / before.share : 1;
+    const auto send = [&](std::uint32_t mix, double low, double high) {
+      if (mix == Route::dropped || high <= low || (some.whole && (some.pick < low || some.pick >= high))) return;
+      Stretch& sent = kept.emplace_back(some.scaled(some.whole ? 1 : high - low));
+      sent.mix = mix;
+      sent.rows *= layout.mixes[mix].rows / before.rows;
+      sent.pick = (some.pick - low) / (high - low);
+    };
+    // Ranges that fit together must agree on which of them takes a large transaction.
+    const double low = route.cut && some.whole ? std::min(route.cut->low, 1 - passing) : 0;
+    send(route.failing, 0, low);
+    send(route.passing, low, low + passing);
+    send(route.failing, low + passing, 1);
+  }
+  return kept;
+}
+
+/// A clock holds the unluckiest transaction of a fluid for its whole period, and lag follows that one.
+inline Stretches delayed(Stretches flow, const Station& timer) {
+  for (Stretch& some : flow) {
+    if (some.whole && timer.kind == Station::Kind::poll) {
+      some.from = some.to = std::ceil(some.from / timer.time) * timer.time;
+    } else {
+      some = some.ready(some.from + timer.time, some.to + timer.time);
+    }
+  }
+  return flow;
+}
+
+/// The first transaction in a buffer waits until that is full, or either timer runs out.
+inline Stretches flushed(Stretches flow, const Layout& layout, const Outlet& outlet) {
+  const Parcels parcels{std::move(flow)};
+  Stretches left = parcels.late();
+  double last_left = -infinity;
+  for (std::size_t parcel = 0; parcel < parcels.size(); ++parcel) {
+    const Stretch& head = parcels.head(parcel);
+    double txns = 0;
+    double bytes = 0;
+    for (const Stretch& some : parcels[parcel]) {
+      txns += some.txns;
+      bytes += some.rows * layout.mixes[some.mix].row_bytes;
+    }
+    const double gap = (head.to - head.from) / txns;
+    const double quiet = outlet.quiet.count();
+    const double until_quiet = gap > 0 ? gap * std::expm1(quiet / gap) : quiet;
+    const double more_to_fill = std::ceil(outlet.buffer.count() / bytes * txns) - 1;
+    const double until_full = more_to_fill < infinity ? more_to_fill * gap : infinity;
+    const double held = std::min({outlet.flushsecs.count(), until_quiet, until_full});
+    if (held < infinity) last_left = std::max(last_left, head.from + held);
+    const double from = std::max(last_left, head.from + held);
+    for (const Stretch& some : parcels[parcel]) left.push_back(some.ready(from, std::max(from, head.to + held)));
+    if (held < infinity) last_left = left.back().to;
+  }
+  return left;
+}
+
+}  // namespace lagline::detail::fluid
