@@ -1,0 +1,29 @@
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include <lagline/io/import_json.hpp>
+
+#include "command.hpp"
+
+namespace lagline::cli::import_command {
+
+std::string run(const Arguments& arguments) {
+  const std::vector<std::filesystem::path> files{arguments.all("FILE").begin(), arguments.all("FILE").end()};
+  const io::Imported imported = io::import_parameters(files, arguments.all(set_option.name));
+  if (arguments.json()) return io::json_text(io::to_json(imported));
+  for (const io::ReviewFlag& flag : imported.flags) {
+    if (flag.doubts_reading()) warn(describe(flag));
+  }
+  return io::to_toml(imported);
+}
+
+const Registered command{
+    {"import",
+     "Rebuild a scenario from parameter files, and review them",
+     {{"FILE", "", "The parameter files of one system, or - for standard input", Option::Count::some},
+      set_option,
+      json_option},
+     run}};
+
+}  // namespace lagline::cli::import_command
