@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <optional>
@@ -22,12 +23,13 @@ struct Job {
 
   std::size_t parcel = 0;
   std::size_t passage = 0;
-  Stretch gives{};
+  double share = 1;  ///< Of its parcel, which leaves once all of it is done.
   double units = 1;
   double commits = 1;  ///< In one unit.
   double rows = 0;     ///< In one unit.
   bool barrier = false;
   std::optional<std::size_t> blocks{};  ///< A lane that must wait for it.
+  double speedup = 1;                   ///< From pieces of one unit that overlap.
   double further = 0;                   ///< Seconds of work that no law tells of.
 
   double waiting = units;
@@ -36,7 +38,7 @@ struct Job {
 
   double unit_time(const Station& station) const {
     const Law& law = station.passages[passage].law;
-    return rows * law.per_row + commits * law.per_txn + further / units + 1e-12;
+    return (rows * law.per_row + commits * law.per_txn) / speedup + further / units + 1e-12;
   }
 
   /// Each wave takes on a part of what waits, so their number grows only with the logarithm of the units.
@@ -50,10 +52,17 @@ struct Job {
 
   bool is_done() const { return waiting == 0 && waves.empty(); }
 
-  double rows_left() const {
-    double count = waiting;
-    for (const Wave& wave : waves) count += wave.servers * std::max(1.0, std::ceil(wave.rounds * wave.left));
-    return count * rows;
+  void work(double time, const Station& station) {
+    for (Wave& wave : waves) {
+      wave.left -= time / (wave.rounds * unit_time(station));
+      if (wave.left < 1e-9) wave.left = 0;
+    }
+  }
+
+  /// A row leaves a plain queue's backlog when it is read, and a Replicat's at the commit.
+  double rows_left(const Station& station) const {
+    const bool gradual = station.kind != Station::Kind::scheduler && !waves.empty();
+    return units * rows * (gradual ? waves.front().left : 1);
   }
 };
 
@@ -72,37 +81,66 @@ inline std::size_t lane_of(const Stretch& large, std::size_t passage, const Lane
   return found;
 }
 
+/// Equal runs of pieces, within which each waits for the one before.
+struct Series {
+  double count;
+  double pieces;
+  double rows;
+};
+
+/// A transaction's pieces, if `dependent` of them wait for the one before, evenly spread.
+inline std::array<Series, 4> series_of(double rows, const Law& law, double dependent) {
+  const double pieces = pieces_of(rows, law);
+  const double count = pieces - std::floor((pieces - 1) * dependent);
+  if (count == 1) return {{{1, pieces, rows}}};
+  const double between = std::min(std::floor((count - 2) / (1 - dependent) + 1e-9), pieces - 2);
+  const double length = count > 2 ? std::floor(between / (count - 2)) : 1;
+  const double longer = between - length * (count - 2);
+  return {{{1, 1, law.split_above},
+           {longer, length + 1, (length + 1) * law.split_above},
+           {count - 2 - longer, length, length * law.split_above},
+           {1, pieces - between - 1, rows - (between + 1) * law.split_above}}};
+}
+
 /// The jobs that one lane takes from large transactions. `spreads` says that threads divide their rows.
 inline std::vector<Job> jobs_of(const Stretch& large, std::size_t parcel, const Station& station, const Lanes& lanes,
                                 std::size_t lane, bool spreads) {
   const std::size_t passage = passage_of(station, large.mix);
   const Law& law = station.passages[passage].law;
+  const Schedule& schedule = station.schedule;
   const Traits& traits = lanes.traits[passage];
-  const double rows = large.rows / large.txns;
-  const double pieces = pieces_of(rows, law);
-  const auto job = [&](double share, double units, double commits, bool blocks) {
-    Job made{parcel, passage, large.scaled(share), units, commits / units, large.rows * share / units};
-    made.gives.txns = std::max(1.0, std::round(made.gives.txns));
-    made.barrier = is_barrier(large, law);
+  const double pieces = pieces_of(large.rows / large.txns, law);
+  const bool barrier = is_barrier(large, law);
+  const auto job = [&](double share, double units, bool blocks) {
+    Job made{parcel, passage, share, units, large.txns * pieces * share / units, large.rows * share / units, barrier};
     if (blocks) made.blocks = lane;
     return made;
   };
-  const double commits = large.txns * pieces;
   const Lane& own = lanes.lanes[lane];
-  if (is_barrier(large, law) || lanes.servers == 1) return {job(1, 1, commits, true)};
-  if (station.schedule.by_thread && spreads) {
-    const double share = own.share[passage];
-    if (share == 0) return {};
-    return {job(share, lanes.lockstep ? law.threads : own.width, commits * share, true)};
+  if (barrier || lanes.servers == 1) return {job(1, 1, true)};
+  if (schedule.by_thread && spreads) {
+    if (own.share[passage] == 0) return {};
+    return {job(own.share[passage], lanes.lockstep ? law.threads : own.width, true)};
   }
   if (lane != lane_of(large, passage, lanes)) return {};
-  if (own.width == 1 || (lanes.lockstep && traits.contended)) return {job(1, 1, commits, true)};
-  if (traits.keyed || station.schedule.by_thread || pieces == 1) return {job(1, large.txns, commits, false)};
+  if (own.width == 1 || (lanes.lockstep && traits.contended)) return {job(1, 1, true)};
 
-  const double dependent = station.schedule.dependent_pieces;
-  if (dependent > 0) return {job(1, large.txns * (pieces - std::floor((pieces - 1) * dependent)), commits, false)};
-  const double full = law.split_above * (pieces - 1) / rows;
-  return {job(full, commits - large.txns, commits - large.txns, false), job(1 - full, large.txns, large.txns, false)};
+  // In order, a piece that waits holds up all behind it, so each such piece costs the whole station a round.
+  const double waiting = traits.keyed ? pieces - 1 : std::floor((pieces - 1) * schedule.dependent_pieces);
+  if (schedule.dispatch == Dispatch::in_order && waiting * lanes.servers >= pieces) {
+    Job rounds = job(1, 1, true);
+    rounds.speedup = pieces / (waiting + 1);
+    return {rounds};
+  }
+  if (traits.keyed || schedule.by_thread) return {job(1, large.txns, false)};
+  std::vector<Job> jobs;
+  for (const Series& series : series_of(large.rows / large.txns, law, schedule.dependent_pieces)) {
+    if (series.count == 0) continue;
+    const double units = series.count * large.txns;
+    jobs.push_back(job(large.rows > 0 ? units * series.rows / large.rows : 1, units, false));
+    jobs.back().commits = series.pieces;
+  }
+  return jobs;
 }
 
 }  // namespace lagline::detail::fluid

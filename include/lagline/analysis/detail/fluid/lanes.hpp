@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
-#include <numeric>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -91,6 +91,10 @@ class LaneBuilder {
     return origin(passage).kind == Origin::Kind::batch || service(passage) > 1;
   }
 
+  bool has_keys(std::size_t passage, std::size_t part) const {
+    return origin(passage).has_keys(part) && mix(passage).part_rows[part] > 0;
+  }
+
   bool in_order() const {
     return station_->schedule.dispatch == Dispatch::in_order || station_->schedule.commit_order == CommitOrder::source;
   }
@@ -102,7 +106,7 @@ class LaneBuilder {
       Traits& traits = made_.traits[passage];
       traits.rows_scv = origin(passage).rows_scv;
       for (std::size_t part = 0; part < origin(passage).parts.size(); ++part) {
-        traits.keyed = traits.keyed || (origin(passage).has_keys(part) && mix(passage).part_rows[part] > 0);
+        traits.keyed = traits.keyed || has_keys(passage, part);
       }
       if (law.split_above <= law.barrier_above || origin(passage).trace) continue;
       traits.barrier_txns = gamma_above(mix(passage).rows, traits.rows_scv, law.barrier_above);
@@ -115,7 +119,8 @@ class LaneBuilder {
 
   Use use_of(std::size_t passage, std::size_t part) const {
     const Keys& law = origin(passage).parts[part].keys;
-    const double listed = std::min(1024.0, (made_.servers + most_apart) / std::max(mix(passage).share, 1e-3));
+    const double wanted = station_->schedule.by_thread ? infinity : made_.servers + most_apart;
+    const double listed = std::min(1024.0, wanted / mix(passage).share);
     Use use{passage, law.per_txn, likeliest_keys(origin(passage), part, static_cast<std::size_t>(listed)), 0,
             law.pick == Pick::cycle};
     double unlisted = 1;
@@ -145,7 +150,7 @@ class LaneBuilder {
       std::vector<std::pair<std::uint32_t, Use>> own;
       std::vector<double> retaken;
       for (std::size_t part = 0; part < origin(passage).parts.size(); ++part) {
-        if (!origin(passage).has_keys(part) || mix(passage).part_rows[part] == 0) continue;
+        if (!has_keys(passage, part)) continue;
         Use use = use_of(passage, part);
         if (use.keys.empty()) continue;
         use.least_chain = least_chain(use);
@@ -201,15 +206,28 @@ class LaneBuilder {
     if (std::ranges::max(unlisted) > 1e-9) join(made_.lanes.back(), {unlisted, {ByPassage(size())}, 2});
   }
 
+  /// The likeliest of the keys that choose a thread.
+  std::vector<KeyChance> routing_keys(std::size_t passage) const {
+    for (std::size_t part = 0; part < origin(passage).parts.size(); ++part) {
+      if (has_keys(passage, part)) return use_of(passage, part).keys;
+    }
+    return {};
+  }
+
   void add_threads() {
     std::vector<Lane> threads(static_cast<std::size_t>(made_.servers), single());
     bool large = false;
     for (std::size_t passage = 0; passage < size(); ++passage) {
       const Law& law = station_->passages[passage].law;
       large = large || is_large(passage);
-      for (int thread = law.first_thread; thread < law.first_thread + law.threads; ++thread) {
-        threads[static_cast<std::size_t>(thread)].share[passage] = 1.0 / law.threads;
+      const auto own =
+          std::span{threads}.subspan(static_cast<std::size_t>(law.first_thread), static_cast<std::size_t>(law.threads));
+      double unlisted = 1;
+      for (const auto [key, chance] : routing_keys(passage)) {
+        own[static_cast<std::size_t>(Cut{}.position(key) * law.threads)].share[passage] += chance;
+        unlisted -= chance;
       }
+      for (Lane& thread : own) thread.share[passage] += unlisted > 1e-9 ? unlisted / law.threads : 0;
     }
     for (Lane& thread : threads) thread.chains = {thread.share};
     add_lanes(threads, large, false);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <limits>
+#include <map>
 #include <span>
 #include <utility>
 #include <vector>
@@ -11,6 +12,7 @@
 #include <lagline/analysis/detail/fluid/jobs.hpp>
 #include <lagline/analysis/detail/fluid/redo_reader.hpp>
 #include <lagline/analysis/detail/fluid/regimes.hpp>
+#include <lagline/analysis/detail/fluid/scaling.hpp>
 #include <lagline/analysis/detail/fluid/traffic.hpp>
 #include <lagline/queueing/polyline.hpp>
 
@@ -28,23 +30,22 @@ struct Step {
 /// Each round is `settle`, `plan` any number of times, `begin` and `advance`.
 class Pool {
  public:
-  /// What arrived before `start` is done by then, but for the last `backlog` seconds of it. It leaves that much later,
-  /// so that backlogs add up along a chain.
-  Pool(const Layout& layout, std::span<const Regime> regimes, Lanes lanes, Stretches input, double start,
-       double backlog)
+  /// What arrived more than `behind` seconds before `start` has passed by then, without delay.
+  Pool(const Layout& layout, std::span<const Regime> regimes, Lanes lanes, Stretches input, double start, double behind)
       : layout_{&layout},
         regimes_{regimes},
         lanes_{std::move(lanes)},
         parcels_{std::move(input)},
         redo_{layout, station()},
         traffic_{parcels_, station(), lanes_, [&](const Stretch& some) { return is_read(some) ? 0 : some.rows; }},
+        servers_{station(), start},
         runs_(lanes_.lanes.size()),
         now_{start} {
-    const double first = parcels_.position_at(start - backlog);
+    const double first = parcels_.position_at(start - behind);
     parcels_.between(0, first, [&](std::size_t parcel, double low, double high) {
       const Stretch& head = parcels_.head(parcel);
-      const double from = std::lerp(head.from, head.to, low) + backlog;
-      const double to = std::lerp(head.from, head.to, high) + backlog;
+      const double from = std::lerp(head.from, head.to, low);
+      const double to = std::lerp(head.from, head.to, high);
       for (const Stretch& some : parcels_[parcel]) give(some.part(low, high).ready(from, to));
     });
     for (Traffic::Cursor& cursor : traffic_.cursors) cursor.at = first;
@@ -61,10 +62,12 @@ class Pool {
 
   void hold_until(double time) { held_until_ = std::max(held_until_, time); }
 
-  /// Moves the lanes that are before `position` up to it, and passes nothing on.
+  /// Moves the lanes that are before `position` up to it, as far as it has arrived.
   void skip_to(double position) {
     end_runs();
-    for (Traffic::Cursor& cursor : traffic_.cursors) cursor.at = std::clamp(position, cursor.at, traffic_.front);
+    const std::size_t first = output_.size();
+    pass_over(std::min(position, traffic_.front), now_);
+    for (Stretch& some : std::span{output_}.subspan(first)) some.skipped = true;
   }
 
   /// Goes back, and passes nothing on until it is where it was.
@@ -101,7 +104,7 @@ class Pool {
   /// Shares out the servers, each at `pace` times its full speed, and gives how many are then at work.
   double plan(double pace) {
     pace_ = pace;
-    double free = lanes_.servers;
+    double free = servers_.count();
     double idle = 0;
     for (const Job& job : jobs_) {
       for (const Job::Wave& wave : job.waves) {
@@ -117,7 +120,8 @@ class Pool {
       }
       return left;
     };
-    return lanes_.servers - idle - traffic_.share_out(std::max(free, 0.0), pace, claim);
+    const double surplus = std::max(-free, 0.0);
+    return busy_ = servers_.count() + surplus - idle - traffic_.share_out(free + surplus, pace, claim);
   }
 
   /// Starts on the last plan, and gives the step to its end.
@@ -133,10 +137,12 @@ class Pool {
     for (Job& job : jobs_) {
       job.start(lanes_.servers);
       for (const Job::Wave& wave : job.waves) {
-        if (!paused_ && wave.left > 0) length = std::min(length, wave.left * wave_time(job, wave));
+        if (!paused_ && wave.left > 0)
+          length = std::min(length, wave.left * wave.rounds * job.unit_time(station()) / pace_);
       }
     }
-    double edge = std::min(regimes_.front().until, held_until_ > now_ ? held_until_ : infinity);
+    double edge = std::min(
+        {regimes_.front().until, held_until_ > now_ ? held_until_ : infinity, servers_.next_change(now_, busy_)});
     if (arrived_ < parcels_.size()) {
       const Stretch& next = parcels_.head(arrived_);
       edge = std::min(edge, next.from > now_ ? next.from : next.to);
@@ -145,14 +151,16 @@ class Pool {
   }
 
   void advance(const Step& step) {
+    servers_.advance(now_, step.end, busy_);
     now_ = step.end;
     traffic_.move(step.length, front_within(), [&](double at) { return limit(at); });
+    for (Job& job : jobs_) job.work(paused_ ? 0 : step.length * pace_, station());
     note_backlog();
     find_front();
     for (std::size_t lane = 0; lane < runs_.size(); ++lane) {
       if (traffic_.cursors[lane].at == limit(runs_[lane].at)) end_run(lane);
     }
-    if (!paused_) work_on_jobs(step.length);
+    commit_jobs();
     if (now_ < regimes_.front().until) return;
     end_runs();
     regimes_ = regimes_.subspan(1);
@@ -163,12 +171,8 @@ class Pool {
   std::pair<Stretches, queueing::Polyline> finish() && {
     end_runs();
     note_backlog();
-    for (const Job& job : jobs_) give(job.gives.ready(infinity, infinity));
-    for (std::size_t lane = 0; lane < runs_.size(); ++lane) {
-      parcels_.between(
-          std::max(traffic_.cursors[lane].at, rereading_to_), static_cast<double>(parcels_.size()),
-          [&](std::size_t parcel, double low, double high) { give(lane, parcel, low, high, infinity, infinity); });
-    }
+    for (const Job& job : jobs_) give(parcels_.head(job.parcel).ready(infinity, infinity));
+    pass_over(static_cast<double>(parcels_.size()), infinity);
     for (const Stretch& some : parcels_.late()) give(some);
     return {std::move(output_), std::move(backlog_)};
   }
@@ -192,9 +196,6 @@ class Pool {
 
   bool is_read(const Stretch& some) const { return some.whole && redo_.reads_ahead(layout_->origin_of(some.mix)); }
   double limit(double at) const { return std::min(std::floor(at) + 1, at < rereading_to_ ? rereading_to_ : infinity); }
-  double wave_time(const Job& job, const Job::Wave& wave) const {
-    return wave.rounds * job.unit_time(station()) / pace_;
-  }
 
   bool is_blocked(std::size_t lane) const {
     return std::ranges::any_of(jobs_, [&](const Job& job) { return job.barrier || job.blocks == lane; });
@@ -228,7 +229,7 @@ class Pool {
       if (barrier && (rear() < at || !jobs_.empty())) continue;
       if (at >= rereading_to_) add_jobs(large, parcel, lane);
       at += 1;
-      if (barrier) skip_to(at);
+      for (Traffic::Cursor& other : traffic_.cursors) other.at = barrier ? at : other.at;
       taken = true;
     }
     return taken;
@@ -242,21 +243,30 @@ class Pool {
     }
   }
 
-  void work_on_jobs(double time) {
+  void commit_jobs() {
     bool may_commit = true;
     for (Job& job : jobs_) {
       for (Job::Wave& wave : job.waves) {
-        wave.left -= time / wave_time(job, wave);
-        if (wave.left < 1e-9) wave.left = 0;
         if (wave.left == 0 && may_commit) wave.servers = 0;
         if (wave.left > 0 && station().schedule.commit_order == CommitOrder::source) may_commit = false;
       }
       std::erase_if(job.waves, [](const Job::Wave& wave) { return wave.servers == 0; });
-      if (!job.is_done()) continue;
+      if (!job.is_done() || (partly_done_[job.parcel] += job.share) < 1 - 1e-9) continue;
+      partly_done_.erase(job.parcel);
       const double left = lanes_.servers == 1 ? std::max(now_, runs_.front().last_left) : now_;
-      give(job.gives.ready(left, left));
+      give(parcels_.head(job.parcel).ready(left, left));
     }
     std::erase_if(jobs_, [](const Job& job) { return job.is_done(); });
+  }
+
+  /// Gives all up to `position` at `time`, with no work.
+  void pass_over(double position, double time) {
+    for (std::size_t lane = 0; lane < runs_.size(); ++lane) {
+      double& at = traffic_.cursors[lane].at;
+      parcels_.between(std::max(at, rereading_to_), position,
+                       [&](std::size_t parcel, double low, double high) { give(lane, parcel, low, high, time, time); });
+      if (position > rereading_to_) at = std::max(at, position);
+    }
   }
 
   void end_runs() {
@@ -291,7 +301,7 @@ class Pool {
 
   void note_backlog() {
     double rows = traffic_.rows_waiting();
-    for (const Job& job : jobs_) rows += job.rows_left();
+    for (const Job& job : jobs_) rows += job.rows_left(station());
     backlog_.add(now_, std::max(rows, 0.0));
   }
 
@@ -301,10 +311,13 @@ class Pool {
   Parcels parcels_;
   RedoReader redo_;
   Traffic traffic_;
+  ServerCount servers_;
   std::vector<Run> runs_;
-  std::vector<Job> jobs_;  ///< In trail order.
+  std::vector<Job> jobs_;                      ///< In trail order.
+  std::map<std::size_t, double> partly_done_;  ///< By parcel, the share that its finished jobs make up.
   double now_;
   double pace_ = 1;
+  double busy_ = 0;
   bool paused_ = false;
   double held_until_ = -infinity;
   double rereading_to_ = 0;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include <lagline/analysis/detail/fluid/stretch.hpp>
 #include <lagline/pipeline/layout.hpp>
 
 namespace lagline::detail::fluid {
@@ -25,13 +26,13 @@ class RedoReader {
 
   double checkpoint_after(double time) const {
     const double interval = rules_.br_interval.count();
-    return batches_.empty() || interval == infinity ? infinity : (std::floor(time / interval + 1e-9) + 1) * interval;
+    return batches_.empty() || interval == infinity ? infinity : next_multiple(time, interval);
   }
 
-  /// Saves what has been open for over an interval at `place`, and gives the time that this takes.
-  double checkpoint(double place) {
+  /// Saves what is open at `place` and over an interval old at `time`. Gives how long that takes.
+  double checkpoint(double time, double place) {
     checkpoint_ = place;
-    saved_before_ = place - rules_.br_interval.count();
+    saved_before_ = std::min(time - rules_.br_interval.count(), place);
     double bytes = 0;
     for_each_open(place, [&](double begin, double held) { bytes += begin < saved_before_ ? held : 0; });
     return bytes / rules_.br_write.count();

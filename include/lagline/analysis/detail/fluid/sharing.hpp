@@ -45,7 +45,7 @@ inline void run(std::span<Pool> pools, std::span<Incidents> incidents, const Sha
     const double now = pools.front().now();
     Step step{horizon - now, horizon};
     for (Incidents& each : incidents) {
-      each.strike();
+      each.strike_at(now);
       step.cut_to({each.next() - now, each.next()});
     }
     for (Pool& pool : pools) pool.settle();

@@ -14,6 +14,17 @@
 
 namespace lagline::detail::fluid {
 
+/// How far each station is behind at the start. Of two inputs, the less behind counts.
+inline std::vector<double> backlogs_added_up(const Layout& layout) {
+  std::vector<double> behind;
+  for (const Station& station : layout.stations) {
+    double upstream = station.inputs.empty() ? 0 : infinity;
+    for (const std::size_t input : station.inputs) upstream = std::min(upstream, behind[input]);
+    behind.push_back(upstream + station.backlog);
+  }
+  return behind;
+}
+
 /// Passes the whole workload through one station after another.
 class Solver {
  public:
@@ -30,6 +41,7 @@ class Solver {
         start_{start},
         horizon_{horizon},
         regimes_{regimes_of(scenario, layout, start, horizon)},
+        behind_{backlogs_added_up(layout)},
         writer_{layout, first_needed(), horizon},
         shared_(layout.stations.size()),
         solved_(layout.stations.size()) {
@@ -53,15 +65,9 @@ class Solver {
 
   static constexpr int feedback_passes = 12;
 
-  /// The workload must reach back over the longest chain of backlogs, and over all that can be read again.
+  /// The workload must reach back over all backlogs, and over all that can be read again.
   double first_needed() const {
-    std::vector<double> reach(layout_->stations.size());
-    for (std::size_t index = 0; index < reach.size(); ++index) {
-      for (const std::size_t input : layout_->stations[index].inputs)
-        reach[index] = std::max(reach[index], reach[input]);
-      reach[index] += layout_->stations[index].backlog;
-    }
-    return std::min(start_ - std::ranges::max(reach),
+    return std::min(start_ - std::ranges::max(behind_),
                     std::ranges::any_of(scenario_->faults, &Fault::halts) ? 0 : start_);
   }
 
@@ -98,10 +104,10 @@ class Solver {
       case Kind::filter:
         return filtered(arriving(station), *layout_, station);
       case Kind::flush:
-        return flushed(arriving(station), *layout_, station.outlet);
+        return flushed(arriving(station), *layout_, station.outlet, start_);
       case Kind::poll:
       case Kind::delay:
-        return delayed(arriving(station), station);
+        return delayed(arriving(station), station.time, start_);
       default:
         return arriving(station);
     }
@@ -115,7 +121,7 @@ class Solver {
       const Station& station = layout_->stations[index];
       if (station.fluid) reduce_to_gate(regimes_[index]);
       pools.emplace_back(*layout_, regimes_[index], LaneBuilder{*layout_, station}.build(), arriving(station), start_,
-                         station.backlog);
+                         behind_[index]);
       incidents.emplace_back(*scenario_, *layout_, index, pools.back());
     }
     run(pools, incidents, shared, horizon_);
@@ -144,6 +150,7 @@ class Solver {
   double start_;
   double horizon_;
   std::vector<std::vector<Regime>> regimes_;
+  std::vector<double> behind_;
   Writer writer_;
   std::vector<const SharedResource*> shared_;
   std::vector<Solved> solved_;

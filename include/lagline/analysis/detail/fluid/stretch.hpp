@@ -24,8 +24,9 @@ struct Stretch {
   double last_commit = 0;
   double from = 0;  ///< Infinite, as is `to`, if they are not ready within the horizon.
   double to = 0;
-  bool whole = false;  ///< They are too large to be a fluid: ready at one instant, and served one by one.
-  double pick = 0;     ///< If whole, where their key falls among all keys, from 0 to 1.
+  bool whole = false;    ///< They are too large to be a fluid: ready at one instant, and served one by one.
+  bool skipped = false;  ///< A reader was moved past them at `to`. They take no more time, and are no longer lag.
+  double pick = 0;       ///< If whole, where their key falls among all keys, from 0 to 1.
 
   /// Those between two shares of the way through.
   Stretch part(double low, double high) const {
@@ -53,6 +54,11 @@ struct Stretch {
 /// In any order, but for ties, which keep theirs. Stretches may overlap.
 using Stretches = std::vector<Stretch>;
 
+/// The first multiple of `period` after `time`, however the quotient rounds.
+inline double next_multiple(double time, double period) {
+  return (std::floor(time / period * (1 + 1e-12)) + 1) * period;
+}
+
 inline void require_room(double stretches) {
   if (stretches <= limits::stretches) return;
   fail("horizon", {"holds too many changes of rate and batches for a forecast; shorten it"});
@@ -63,7 +69,8 @@ inline void require_room(double stretches) {
 class Parcels {
  public:
   explicit Parcels(Stretches flow) {
-    const auto never = std::ranges::stable_partition(flow, [](const Stretch& each) { return each.to < infinity; });
+    const auto never =
+        std::ranges::stable_partition(flow, [](const Stretch& each) { return each.to < infinity && !each.skipped; });
     late_.assign(never.begin(), never.end());
     flow.erase(never.begin(), never.end());
     std::ranges::stable_sort(flow, {}, [](const Stretch& each) { return std::pair{each.from, each.to > each.from}; });
@@ -88,7 +95,7 @@ class Parcels {
   }
   /// All stretches of a parcel share `from`, `to` and `whole`.
   const Stretch& head(std::size_t parcel) const { return strands_[starts_[parcel]]; }
-  /// What never arrives.
+  /// What never arrives, or was skipped.
   const Stretches& late() const { return late_; }
 
   /// The position of the first that arrives at `time` or later.
@@ -98,6 +105,20 @@ class Parcels {
     const auto parcel = static_cast<std::size_t>(next - starts_.begin());
     if (parcel == size() || head(parcel).from >= time) return static_cast<double>(parcel);
     return static_cast<double>(parcel) + (time - head(parcel).from) / (head(parcel).to - head(parcel).from);
+  }
+
+  /// The position whose commit is `span` later than that at `start`, or earlier if that is negative.
+  double position_after(double start, double span) const {
+    if (size() == 0) return 0;
+    std::size_t parcel = std::min(static_cast<std::size_t>(start), size() - 1);
+    const double share = start - static_cast<double>(parcel);
+    const double commit = std::lerp(head(parcel).first_commit, head(parcel).last_commit, share) + span;
+    while (span < 0 && parcel > 0 && head(parcel - 1).last_commit > commit) --parcel;
+    while (span > 0 && parcel < size() && head(parcel).last_commit < commit) ++parcel;
+    if (parcel == size() || head(parcel).first_commit >= commit) return static_cast<double>(parcel);
+    const Stretch& found = head(parcel);
+    return static_cast<double>(parcel) +
+           std::min(1.0, (commit - found.first_commit) / (found.last_commit - found.first_commit));
   }
 
   /// Calls `visit(parcel, low, high)` for the part of each parcel that lies between two positions.

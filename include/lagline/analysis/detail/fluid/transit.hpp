@@ -32,20 +32,17 @@ inline Stretches filtered(const Stretches& flow, const Layout& layout, const Sta
   return kept;
 }
 
-/// A clock holds the unluckiest transaction of a fluid for its whole period, and lag follows that one.
-inline Stretches delayed(Stretches flow, const Station& timer) {
+/// A poll holds the unluckiest transaction for its whole period, and lag follows that one. What came before `start`
+/// is already in place.
+inline Stretches delayed(Stretches flow, double time, double start) {
   for (Stretch& some : flow) {
-    if (some.whole && timer.kind == Station::Kind::poll) {
-      some.from = some.to = std::ceil(some.from / timer.time) * timer.time;
-    } else {
-      some = some.ready(some.from + timer.time, some.to + timer.time);
-    }
+    if (!some.skipped && some.from >= start) some = some.ready(some.from + time, some.to + time);
   }
   return flow;
 }
 
 /// The first transaction in a buffer waits until that is full, or either timer runs out.
-inline Stretches flushed(Stretches flow, const Layout& layout, const Outlet& outlet) {
+inline Stretches flushed(Stretches flow, const Layout& layout, const Outlet& outlet, double start) {
   const Parcels parcels{std::move(flow)};
   Stretches left = parcels.late();
   double last_left = -infinity;
@@ -62,7 +59,7 @@ inline Stretches flushed(Stretches flow, const Layout& layout, const Outlet& out
     const double until_quiet = gap > 0 ? gap * std::expm1(quiet / gap) : quiet;
     const double more_to_fill = std::ceil(outlet.buffer.count() / bytes * txns) - 1;
     const double until_full = more_to_fill < infinity ? more_to_fill * gap : infinity;
-    const double held = std::min({outlet.flushsecs.count(), until_quiet, until_full});
+    const double held = head.from < start ? 0 : std::min({outlet.flushsecs.count(), until_quiet, until_full});
     if (held < infinity) last_left = std::max(last_left, head.from + held);
     const double from = std::max(last_left, head.from + held);
     for (const Stretch& some : parcels[parcel]) left.push_back(some.ready(from, std::max(from, head.to + held)));

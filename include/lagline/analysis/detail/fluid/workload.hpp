@@ -58,7 +58,7 @@ class Writer {
   }
 
   static Stretch whole(std::uint32_t mix, double txns, double rows_each, double commit, double pick) {
-    return {mix, txns, txns * rows_each, commit, commit, commit, commit, true, pick};
+    return {mix, txns, txns * rows_each, commit, commit, commit, commit, true, false, pick};
   }
 
   /// Spreads any run of numbers evenly between 0 and 1.
