@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cmath>
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,6 +26,15 @@ Json json_figure(const lagline::detail::Measured auto& figure) {
 template <class T>
 Json json_figure(const std::optional<T>& figure) {
   return figure ? json_figure(*figure) : Json(nullptr);
+}
+
+/// The parts of a lag, under the names of the six queues.
+inline Json by_queue_json(const std::array<Duration, 6>& parts) {
+  Json json;
+  for (std::size_t queue = 0; queue < parts.size(); ++queue) {
+    json[std::string{names(Queue{}).at(queue)}] = json_figure(parts.at(queue));
+  }
+  return json;
 }
 
 /// Adds the lists `findings` and `assumptions` to an object.

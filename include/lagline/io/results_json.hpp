@@ -1,8 +1,5 @@
 #pragma once
 
-#include <cstddef>
-#include <string>
-
 #include <lagline/io/json.hpp>
 #include <lagline/simulation/figures.hpp>
 
@@ -67,9 +64,7 @@ inline Json lag_json(const LagFigures& figures) {
   json["applied_txn"] = figures.applied_txn;
   json["applied_rows"] = json_figure(figures.applied_rows);
   json["lag_s"] = json_figure(figures.lag);
-  for (std::size_t queue = 0; queue < figures.split.by_queue.size(); ++queue) {
-    json["lag_by_queue_s"][std::string{names(Queue{}).at(queue)}] = json_figure(figures.split.by_queue.at(queue));
-  }
+  json["lag_by_queue_s"] = by_queue_json(figures.split.by_queue);
   json["lag_by_stage_s"] = Json::object();
   for (const LagSplit::Share& share : figures.split.by_stage) {
     json["lag_by_stage_s"][share.stage] = json_figure(share.lag);

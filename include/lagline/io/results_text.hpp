@@ -1,8 +1,10 @@
 #pragma once
 
-#include <algorithm>
+#include <optional>
 #include <span>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include <fmt/format.h>
 
@@ -12,6 +14,20 @@
 #include <lagline/simulation/figures.hpp>
 
 namespace lagline::io {
+
+/// The points of a run's chart. A new peak that falls between two snapshots is drawn at the second.
+class LagSamples {
+ public:
+  void add(const Snapshot& now) {
+    const Duration peak = now.worst().peak_lag;
+    points_.push_back({now.time, peak > std::exchange(peak_, peak) ? peak : now.lag()});
+  }
+  std::span<const ChartPoint> points() const { return points_; }
+
+ private:
+  std::vector<ChartPoint> points_;
+  Duration peak_{};
+};
 
 /// When lag came back under the threshold, for a cell of a table. `end` is where the run stopped.
 inline std::string recovery_text(const std::optional<Duration>& recovered_at, Duration end) {
@@ -61,30 +77,28 @@ inline std::string target_table(const Results& results) {
 
 /// What only some runs have to show.
 inline std::string run_notes(const Results& results) {
-  std::string notes;
-  const auto note = [&](std::string_view name, const std::string& text) {
-    notes += paragraph(join({name, ": ", text}), "- ");
-  };
+  Notes notes;
   for (const StageFigures& stage : results.stages) {
     if (stage.status != ProcessStatus::running)
-      note(stage.name, lagline::detail::text_of(stage.status) + " at the end");
-    if (stage.disk_full_at) note(stage.name, "its disk is full at " + to_string(*stage.disk_full_at));
-    if (stage.skipped_txn > 0) note(stage.name, fmt::format("skipped {} transactions", stage.skipped_txn));
-    if (stage.replayed_txn > 0) note(stage.name, fmt::format("replayed {} transactions", stage.replayed_txn));
-    for (const std::string& sequence : stage.sequences_left_nocache) note(stage.name, "left " + sequence + " NOCACHE");
+      notes.add(stage.name, lagline::detail::text_of(stage.status) + " at the end");
+    if (stage.disk_full_at) notes.add(stage.name, "its disk is full at " + to_string(*stage.disk_full_at));
+    if (stage.skipped_txn > 0) notes.add(stage.name, fmt::format("skipped {} transactions", stage.skipped_txn));
+    if (stage.replayed_txn > 0) notes.add(stage.name, fmt::format("replayed {} transactions", stage.replayed_txn));
+    for (const std::string& sequence : stage.sequences_left_nocache)
+      notes.add(stage.name, "left " + sequence + " NOCACHE");
     if (stage.recovery && stage.recovery->peak_open_bytes > Bytes{0}) {
-      note(stage.name, fmt::format("open transactions held up to {} and spilled {}; a restart needs {} of redo",
-                                   to_string(stage.recovery->peak_open_bytes), to_string(stage.recovery->spilled),
-                                   to_string(stage.recovery->retention_needed)));
+      notes.add(stage.name, fmt::format("open transactions held up to {} and spilled {}; a restart needs {} of redo",
+                                        to_string(stage.recovery->peak_open_bytes), to_string(stage.recovery->spilled),
+                                        to_string(stage.recovery->retention_needed)));
     }
   }
   for (const TargetFigures& target : results.targets) {
     if (!target.peak_heartbeat_age) continue;
-    note(target.name, fmt::format("heartbeat lag peaks at {}, and heartbeat age at {}",
-                                  shown(target.peak_heartbeat_lag), shown(target.peak_heartbeat_age)));
+    notes.add(target.name, fmt::format("heartbeat lag peaks at {}, and heartbeat age at {}",
+                                       shown(target.peak_heartbeat_lag), shown(target.peak_heartbeat_age)));
   }
-  if (results.conflict_window) note("conflicts", std::to_string(results.conflicts));
-  return notes.empty() ? notes : '\n' + notes;
+  if (results.conflict_window) notes.add("conflicts", std::to_string(results.conflicts));
+  return notes.text();
 }
 
 }  // namespace detail

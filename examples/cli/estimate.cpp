@@ -1,0 +1,22 @@
+#include <string>
+#include <vector>
+
+#include <lagline/analysis/estimate.hpp>
+#include <lagline/io/estimate_json.hpp>
+#include <lagline/io/estimate_text.hpp>
+
+#include "load.hpp"
+
+namespace lagline::cli::estimate_command {
+
+std::string run(const Arguments& arguments) {
+  const Scenario scenario = load(arguments);
+  const Estimate steady = estimate(scenario);
+  const std::vector<Finding> found = findings(lay_out(scenario));
+  return arguments.json() ? io::json_text(io::to_json(steady, found)) : io::to_text(steady, found);
+}
+
+const Registered command{
+    {"estimate", "Find the bottleneck and the lag in the steady state", {file_option, set_option, json_option}, run}};
+
+}  // namespace lagline::cli::estimate_command
