@@ -49,6 +49,7 @@ struct Resources {
   double coherency = 0;
   Bytes streams_pool = off;
   std::string site{};
+  SequenceApply sequence_apply = SequenceApply::loop;
 
   bool depends_on_load() const { return cores < detail::infinity || contention > 0 || coherency > 0; }
 
@@ -88,7 +89,7 @@ struct Database {
     return added;
   }
 
-  Resources resources() const { return {cores, contention, coherency, streams_pool, site}; }
+  Resources resources() const { return {cores, contention, coherency, streams_pool, site, sequence_apply}; }
 
   void check() const {
     for (const TableCost& entry : tables) {

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include <lagline/simulation/detail/containers.hpp>
+#include <lagline/stages/schedule.hpp>
+
+namespace lagline::detail {
+
+/// Running jobs in order of finish. A new one nearly always finishes last or close to it, so a sorted array that
+/// slides along its buffer beats a heap.
+class RunningJobs {
+ public:
+  struct Entry {
+    double finish;
+    Index job;
+  };
+
+  std::size_t size() const { return end_ - begin_; }
+  double next_finish() const { return begin_ == end_ ? infinity : entries_[begin_].finish; }
+  Index pop() { return entries_[begin_++].job; }
+
+  void insert(double finish, Index job) {
+    if (end_ == entries_.size()) [[unlikely]]
+      slide();
+    std::size_t at = end_++;
+    for (; at > begin_ && entries_[at - 1].finish > finish; --at) entries_[at] = entries_[at - 1];
+    entries_[at] = {finish, job};
+  }
+
+  std::span<Entry> all() { return {entries_.data() + begin_, size()}; }
+  std::span<const Entry> all() const { return {entries_.data() + begin_, size()}; }
+
+ private:
+  [[gnu::noinline]] void slide() {
+    entries_.erase(entries_.begin(), entries_.begin() + static_cast<std::ptrdiff_t>(begin_));
+    end_ -= std::exchange(begin_, 0);
+    entries_.resize(4 * end_ + 256);
+  }
+
+  std::vector<Entry> entries_;
+  std::size_t begin_ = 0;
+  std::size_t end_ = 0;
+};
+
+/// How many appliers there are, over time.
+class ApplierCount {
+ public:
+  int count() const { return count_; }
+  double next_tick() const { return next_tick_; }
+  /// Applier time since the last reset.
+  double time(double now) const { return time_ + count_ * (now - since_); }
+
+  void reset(double now) {
+    time_ = 0;
+    since_ = now;
+  }
+
+  /// `work` is all the time that appliers have worked so far.
+  void configure(const Schedule& schedule, int asked, double now, double work) {
+    const bool scales = schedule.max_appliers > 0;
+    const bool scaled = next_tick_ < infinity;
+    set(scales && scaled ? std::clamp(count_, schedule.min_appliers, schedule.max_appliers) : asked, now);
+    if (!scales || !scaled) start_interval(scales ? schedule.scale_interval.count() : infinity, now, work);
+  }
+
+  void tick(const Schedule& schedule, double work) {
+    constexpr double wanted_busy = 0.8;
+    const double now = next_tick_;
+    const double needed = std::ceil((work - work_) / (now - last_tick_) / wanted_busy - 1e-6);
+    set(static_cast<int>(std::clamp<double>(needed, schedule.min_appliers, schedule.max_appliers)), now);
+    start_interval(schedule.scale_interval.count(), now, work);
+  }
+
+ private:
+  void set(int count, double now) {
+    time_ = time(now);
+    since_ = now;
+    count_ = count;
+  }
+
+  void start_interval(double interval, double now, double work) {
+    last_tick_ = now;
+    next_tick_ = now + interval;
+    work_ = work;
+  }
+
+  int count_ = 0;
+  double time_ = 0;
+  double since_ = 0;
+  double last_tick_ = 0;
+  double next_tick_ = infinity;
+  double work_ = 0;
+};
+
+}  // namespace lagline::detail

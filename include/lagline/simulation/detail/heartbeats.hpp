@@ -1,0 +1,109 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <vector>
+
+#include <lagline/simulation/detail/spool.hpp>
+#include <lagline/simulation/detail/wiring.hpp>
+
+namespace lagline::detail {
+
+/// Carries each heartbeat's stamps along beside it, so that no station needs to know of them.
+class HeartbeatLog {
+ public:
+  struct Beat {
+    std::uint64_t tag = 0;
+    double written = 0;
+    std::optional<double> captured{};
+    std::optional<double> routed{};
+    std::optional<double> read{};
+    double arrived = 0;  ///< At the station that it waits before, or at the Target.
+  };
+
+  /// The heartbeats of one Source on one path.
+  struct Line {
+    std::uint32_t mix;
+    std::optional<Beat> last{};
+    std::optional<double> peak_lag{};
+    double peak_age = 0;
+
+    double age(double now) const { return now - (last ? last->arrived : 0); }
+  };
+
+  explicit HeartbeatLog(const Layout& layout) : lines_(layout.paths.size()) {
+    if (std::ranges::count(layout.origins, Origin::Kind::heartbeat, &Origin::kind) == 0) return;
+    waiting_.resize(layout.stations.size());
+    for (std::size_t path = 0; path < layout.paths.size(); ++path) {
+      for (const Passage& passage : layout.stations[layout.paths[path].station].passages) {
+        if (is_beat(layout, passage.mix)) lines_[path].push_back({passage.mix});
+      }
+    }
+  }
+
+  bool in_use() const { return !waiting_.empty(); }
+  const std::vector<Line>& lines(std::size_t path) const { return lines_[path]; }
+
+  void reset_statistics() {
+    for (std::vector<Line>& path : lines_) {
+      for (Line& line : path) line = {line.mix, line.last};
+    }
+  }
+
+  /// Forgets a transaction that `station` has skipped.
+  void forget(std::size_t station, const Txn& txn) {
+    if (in_use()) std::erase_if(waiting_[station], [&](const Beat& beat) { return beat.tag == txn.tag; });
+  }
+
+  /// Stamps the heartbeats among what `station` has written from `first` on.
+  void observe(const Layout& layout, const Wiring& wiring, std::size_t station, const Spool& out, std::uint64_t first) {
+    std::deque<Beat>& waiting = waiting_[station];
+    const Station& here = layout.stations[station];
+    const bool writes = here.kind == Station::Kind::origin;
+    if (writes ? !is_beat(layout, here.passages.front().mix) : waiting.empty()) return;
+    out.consume(first, [&](const Txn& txn) {
+      if (!is_beat(layout, txn.mix())) [[likely]]
+        return true;
+      Beat beat{.tag = txn.tag, .written = txn.commit};
+      if (!writes) {
+        const auto found = std::ranges::find(waiting, txn.tag, &Beat::tag);
+        beat = *found;
+        waiting.erase(found);
+      }
+      stamp(beat, here, txn);
+      for (const Wiring::Reader reader : wiring.readers[station]) waiting_[reader.station].push_back(beat);
+      if (const auto path = wiring.path_at[station])
+        receive(*std::ranges::find(lines_[*path], txn.mix(), &Line::mix), beat);
+      return writes || !waiting.empty();
+    });
+  }
+
+ private:
+  static bool is_beat(const Layout& layout, std::uint32_t mix) {
+    return mix < layout.origins.size() && layout.origins[mix].kind == Origin::Kind::heartbeat;
+  }
+
+  static void stamp(Beat& beat, const Station& here, const Txn& txn) {
+    if (here.serves() && here.queue == Queue::capture) beat = {beat.tag, beat.written, txn.ready};
+    if (here.serves() && here.queue == Queue::distribution) beat.routed = txn.ready;
+    if (here.serves() && here.queue == Queue::apply && !beat.read) {
+      const Law& law = std::ranges::lower_bound(here.passages, txn.mix(), {}, &Passage::mix)->law;
+      beat.read = here.main ? std::max(beat.arrived, txn.ready - law.service(txn.rows)) : txn.ready;
+    }
+    beat.arrived = txn.ready;
+  }
+
+  static void receive(Line& line, const Beat& beat) {
+    line.peak_age = std::max(line.peak_age, line.age(beat.arrived));
+    line.peak_lag = std::max(line.peak_lag.value_or(0), beat.arrived - beat.written);
+    line.last = beat;
+  }
+
+  std::vector<std::deque<Beat>> waiting_;
+  std::vector<std::vector<Line>> lines_;
+};
+
+}  // namespace lagline::detail

@@ -1,0 +1,278 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <optional>
+
+#include <lagline/simulation/detail/open_txns.hpp>
+#include <lagline/simulation/detail/server.hpp>
+#include <lagline/simulation/figures.hpp>
+
+namespace lagline::detail {
+
+/// Reads commits, and between them the redo that open transactions write, as a fluid. Its state moves only at records,
+/// checkpoints and changes, and the time in between is worked out when it is asked for, so step size cannot matter.
+class RedoReader final : public Cloned<RedoReader, Server> {
+ public:
+  void configure(const Seat& seat, double now) override {
+    settle(seat, now);
+    const Station& station = *seat.station;
+    take_laws(seat);
+    reread_row_ = seat.layout->mean_over_rows(station, [](const Passage& passage) { return passage.law.per_row; });
+    weigh_background();
+    if (std::exchange(stopped_, station.stopped) && !stopped_) restart(seat, now);
+    paused_ = station.paused || abended_;
+    if (const double interval = station.recovery.br_interval.count(); std::exchange(interval_, interval) != interval) {
+      next_checkpoint_ = std::max(1.0, std::ceil(now / interval)) * interval;
+    }
+  }
+
+  void advance(const Seat& seat, double until) override {
+    while (std::min(next_checkpoint_, owed_until()) < until) {
+      const double time = std::min(next_checkpoint_, owed_until());
+      follow(seat, time);
+      settle(seat, time);
+      const bool due = time == next_checkpoint_;
+      if (due) next_checkpoint_ = (std::round(time / interval_) + 1) * interval_;
+      if (forced_ || (due && !seat.station->checkpoints_stalled)) checkpoint(seat, time);
+    }
+    follow(seat, until);
+  }
+
+  double backlog(const Seat& seat, double now) const override {
+    if (cursor() == seat.in->end() && writing_.rate() == 0) return 0;
+    return std::max(0.0, written_by(now) - reading_at(seat, now).at.rows);
+  }
+
+  double work_in_progress(const Seat& seat, double now) const override { return reading_at(seat, now).worked; }
+
+  void skip(const Seat& seat) override {
+    const Txn& txn = (*seat.in)[cursor()++];
+    reading_.at = {reading_.at.rows + open_.rate() * (txn.ready - reading_.at.time), txn.ready};
+    if (!opens(seat, txn)) reading_.at.rows += rows_of(seat, txn) * reading_.left;
+    pass(seat, txn);
+  }
+
+  void reset_statistics(const Seat& seat, double now) override {
+    Server::reset_statistics(seat, now);
+    totals_ = {.startup = totals_.startup, .write = totals_.write, .bounded_recovery = totals_.bounded_recovery};
+  }
+
+  void force_checkpoint(const Seat& seat, double now) {
+    settle(seat, now);
+    forced_ = true;
+    checkpoint(seat, now);
+  }
+
+  void lose_checkpoints() {
+    open_.lose_saved();
+    totals_.bounded_recovery.reset();
+  }
+
+  bool abended() const { return abended_; }
+
+  RestartCost restart_cost(const Seat& seat, double now) const {
+    const RedoPlace at = reading_at(seat, now).at;
+    const RedoPlace from = open_.restart_from(at);
+    const double delay = seat.station->paused && at.rows > from.rows ? infinity : (at.rows - from.rows) * reread_row_;
+    return {Duration{at.time - from.time}, at.rows - from.rows, Duration{delay}, Duration{now - from.time},
+            Duration{now - from.time} > seat.station->recovery.archive_retention};
+  }
+
+  RecoveryFigures figures(const Seat& seat, double now) const {
+    const Reading reading = reading_at(seat, now);
+    const RedoPlace from = open_.restart_from(reading.at);
+    RecoveryFigures all = totals_;
+    all.recovery = Duration{from.time};
+    all.current = Duration{reading.at.time - (reading.reread > 0 ? rewind_ * reading.reread / rewind_rows_ : 0)};
+    all.left_to_reread = reading.reread;
+    all.open_txn = open_.all().size();
+    all.open_bytes = Bytes{open_.bytes(reading.at.time)};
+    all.peak_open_bytes = std::max(all.peak_open_bytes, all.open_bytes);
+    all.retention_needed = std::max(all.retention_needed, Duration{now - from.time});
+    return all;
+  }
+
+ private:
+  struct Reading {
+    double clock = -infinity;
+    RedoPlace at{0, -infinity};
+    double saving = 0;  ///< Seconds of checkpoint writing, and rows to read again, that come before any new redo.
+    double reread = 0;
+    double left = 1;  ///< The share of the next record that is unread.
+    double worked = 0;
+    double worked_on_record = 0;
+
+    /// Works off `amount` at `each` seconds a unit. False if `until` comes first.
+    bool spend(double& amount, double each, double until) {
+      const bool fits = clock + amount * each <= until;
+      const double time = fits ? amount * each : until - clock;
+      amount = fits ? 0 : amount - time / each;
+      clock = fits ? clock + time : until;
+      worked += time;
+      return fits;
+    }
+  };
+
+  static bool opens(const Seat& seat, const Txn& txn) {
+    return seat.layout->origin_of(txn.mix()).kind == Origin::Kind::opening;
+  }
+  static bool closes(const Seat& seat, const Txn& txn) {
+    return seat.layout->origin_of(txn.mix()).kind == Origin::Kind::batch;
+  }
+  double rows_of(const Seat& seat, const Txn& txn) const {
+    return closes(seat, txn) ? open_.rows_at_commit(txn) : txn.rows;
+  }
+
+  /// What exceeds the cache has gone to disk, and comes back at the commit.
+  double spilled_by(const Seat& seat, const Txn& txn) const {
+    if (!closes(seat, txn)) return 0;
+    const double excess = open_.bytes(txn.ready) - seat.station->recovery.cachesize.count();
+    return std::clamp(excess, 0.0, txn.rows * seat.layout->mixes[txn.mix()].row_bytes);
+  }
+
+  /// Reads on until `until`, or to the end of the record at the cursor: then true.
+  bool read(const Seat& seat, Reading& reading, double until) const {
+    const Txn* txn = cursor() < seat.in->end() ? &(*seat.in)[cursor()] : nullptr;
+    if (txn != nullptr && txn->ready > until) txn = nullptr;
+    if (paused_) return false;
+    if (reading.saving > 0 && !reading.spend(reading.saving, 1, until)) return false;
+    if (reading.reread > 0 && !reading.spend(reading.reread, reread_row_, until)) return false;
+
+    const double goal = txn != nullptr ? txn->ready : until;
+    if (open_.rate() > 0) {
+      const double span = goal - reading.at.time;
+      double unread = span;
+      const bool reached = reading.spend(unread, background_load_, until);
+      reading.at = {reading.at.rows + (span - unread) * open_.rate(), goal - unread};
+      if (!reached) return false;
+    }
+    reading.at.time = goal;
+    reading.clock = std::max(reading.clock, goal);
+    if (txn == nullptr || opens(seat, *txn)) return txn != nullptr;
+
+    const double rows = rows_of(seat, *txn);
+    const double spilling = 2 * spilled_by(seat, *txn) / seat.station->recovery.spill.count();
+    const Reading before = reading;
+    const bool done = reading.spend(reading.left, rules_[*txn].time(rows, *txn) + spilling, until);
+    reading.at.rows += rows * (before.left - reading.left);
+    reading.worked_on_record += reading.worked - before.worked;
+    return done;
+  }
+
+  Reading reading_at(const Seat& seat, double now) const {
+    Reading reading = reading_;
+    read(seat, reading, now);
+    return reading;
+  }
+
+  void settle(const Seat& seat, double now) {
+    if (reading_.clock == -infinity) reading_.at.time = written_.time = now;
+    reading_ = reading_at(seat, now);
+    reading_.clock = now;
+    peak_.note(backlog(seat, now), now);
+  }
+
+  double owed_until() const {
+    const bool owes = !paused_ && (reading_.saving > 0 || reading_.reread > 0);
+    return owes ? reading_.clock + reading_.saving + reading_.reread * reread_row_ : infinity;
+  }
+
+  void pass(const Seat& seat, const Txn& txn) {
+    reading_.left = 1;
+    reading_.worked_on_record = 0;
+    if (opens(seat, txn)) {
+      open_.open(txn, *seat.layout, reading_.at.rows);
+    } else if (closes(seat, txn)) {
+      totals_.peak_open_bytes = std::max(totals_.peak_open_bytes, Bytes{open_.bytes(txn.ready)});
+      totals_.spilled = totals_.spilled + Bytes{spilled_by(seat, txn)};
+      open_.close(txn);
+    } else {
+      return;
+    }
+    weigh_background();
+  }
+
+  void weigh_background() {
+    background_load_ = 0;
+    for (const OpenTxns::Open& txn : open_.all()) background_load_ += txn.rate * rules_[{0, 0, 0, txn.mix}].per_row;
+  }
+
+  void serve(const Seat& seat, double until) {
+    Spool::Writer out = seat.writer();
+    for (Reading next = reading_; read(seat, next, until); next = reading_) {
+      const Txn& txn = (*seat.in)[cursor()++];
+      tally_.work += std::exchange(next.worked, 0);
+      if (!opens(seat, txn)) {
+        tally_.add(txn, rules_[txn], std::max(0.0, next.clock - txn.ready - next.worked_on_record), next.clock);
+        totals_.write = Duration{txn.commit};
+        out.push(txn, next.clock);
+      }
+      reading_ = next;
+      pass(seat, txn);
+    }
+  }
+
+  double written_by(double time) const { return written_.rows + writing_.rate() * (time - written_.time); }
+
+  /// Follows the writing of the redo, and brings the reading up to date whenever the gap might be a new peak.
+  void follow(const Seat& seat, double until) {
+    arrived_.position = seat.in->consume(arrived_.position, [&](const Txn& txn) {
+      if (txn.ready > until) return false;
+      written_ = {written_by(txn.ready), txn.ready};
+      if (opens(seat, txn)) {
+        writing_.open(txn, *seat.layout, 0);
+      } else if (closes(seat, txn)) {
+        written_.rows += writing_.rows_at_commit(txn);
+        writing_.close(txn);
+      } else {
+        written_.rows += txn.rows;
+      }
+      if (written_.rows - reading_.at.rows <= peak_.rows) return true;
+      serve(seat, txn.ready);
+      peak_.note(written_.rows - reading_at(seat, txn.ready).at.rows, txn.ready);
+      return true;
+    });
+    serve(seat, until);
+  }
+
+  /// None can be written while the cache is being rebuilt; a forced one waits for that.
+  void checkpoint(const Seat& seat, double now) {
+    if (stopped_ || abended_ || reading_.reread > 0 || interval_ == infinity) return;
+    forced_ = false;
+    const Bytes written{open_.save(now - interval_, reading_.at)};
+    reading_.saving += (written / seat.station->recovery.br_write).count();
+    totals_.checkpoint_writes = totals_.checkpoint_writes + written;
+    totals_.bounded_recovery = Duration{now};
+  }
+
+  void restart(const Seat& seat, double now) {
+    const RestartCost cost = restart_cost(seat, now);
+    abended_ = cost.abends;
+    reading_.saving = 0;
+    reading_.reread = rewind_rows_ = cost.reread.count();
+    rewind_ = cost.rewind.count();
+    totals_.startup = Duration{reading_.at.time} - cost.rewind;
+    totals_.retention_needed = std::max(totals_.retention_needed, cost.retention_needed);
+  }
+
+  Reading reading_;
+  OpenTxns open_;
+  double background_load_ = 0;  ///< Seconds of reading for each second of the open transactions' redo.
+  RedoPlace written_;
+  OpenTxns writing_;
+
+  double reread_row_ = 0;
+  double rewind_ = 0;
+  double rewind_rows_ = 0;
+  double interval_ = infinity;
+  double next_checkpoint_ = infinity;
+  bool forced_ = false;
+  bool stopped_ = false;
+  bool abended_ = false;
+  bool paused_ = true;
+  RecoveryFigures totals_;
+};
+
+}  // namespace lagline::detail

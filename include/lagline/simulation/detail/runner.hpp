@@ -1,0 +1,173 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include <lagline/pipeline/detail/routes.hpp>
+#include <lagline/simulation/detail/draws.hpp>
+#include <lagline/simulation/detail/spool.hpp>
+
+namespace lagline::detail {
+
+/// Where a station stands in the engine. It is made for one call, so that no state holds a pointer.
+struct Seat {
+  const Layout* layout;
+  const Station* station;
+  const KeyDraws* keys;
+  std::uint64_t seed;
+  const Spool* in;
+  const Spool* second_in;
+  Spool* out;
+  BlockPool* pool;
+
+  Spool::Writer writer() const { return {*out, *pool}; }
+  std::uint64_t stage_seed() const {
+    return combine(combine(seed, layout->stages[station->stage].name), station->main ? 0 : 1);
+  }
+};
+
+/// A law, with what the hot loops need beside it.
+struct Rule : Law {
+  Route route{};
+  std::uint64_t seed = 0;
+  std::size_t routing_part = 0;
+  bool heartbeat = false;
+  bool keyed = false;
+  bool spread = false;
+
+  /// The time that `rows` of a transaction take. Each piece draws a factor of its own.
+  double time(double rows, const Txn& txn, std::uint64_t piece = 0) const {
+    const double plain = service(rows);
+    return scv == 0 ? plain : varied(plain, txn.ordinal(), piece);
+  }
+
+ private:
+  [[gnu::noinline]] double varied(double plain, std::uint64_t ordinal, std::uint64_t piece) const {
+    SplitMix bits{combine(seed ^ piece * golden_step * golden_step, ordinal)};
+    return plain == infinity ? plain : plain * draw_gamma(scv, bits);
+  }
+};
+
+/// A station's rules by mix.
+class Rules {
+ public:
+  struct View {
+    const Rule* rules;
+    std::uint32_t first;
+    const Rule& operator[](const Txn& txn) const { return rules[txn.mix() - first]; }
+  };
+
+  Rules() = default;
+  explicit Rules(const Seat& seat) {
+    const std::vector<Passage>& passages = seat.station->passages;
+    if (passages.empty()) return;
+    first_ = passages.front().mix;
+    rules_.resize(passages.back().mix - first_ + 1);
+    for (const Passage& passage : passages) {
+      const Origin& origin = seat.layout->origin_of(passage.mix);
+      Rule& rule = rules_[passage.mix - first_] = {passage.law, passage.route};
+      rule.seed = combine(seat.stage_seed(), origin.salt);
+      rule.heartbeat = origin.kind == Origin::Kind::heartbeat;
+      rule.spread = spreads(origin);
+      for (std::size_t part = 0; part < origin.parts.size() && !rule.keyed; ++part) {
+        rule.keyed = seat.layout->mixes[passage.mix].part_rows[part] > 0 && origin.has_keys(part);
+        if (rule.keyed) rule.routing_part = part;
+      }
+      if (rule.service(1) > 0) fastest_row_ = std::min(fastest_row_, rule.scv == 0 ? rule.per_row : 0);
+    }
+  }
+
+  /// A copy for a hot loop to keep in registers.
+  View view() const { return {rules_.data(), first_}; }
+  const Rule& operator[](const Txn& txn) const { return view()[txn]; }
+  /// No row that takes time takes less.
+  double fastest_row() const { return fastest_row_; }
+
+ private:
+  std::vector<Rule> rules_;
+  std::uint32_t first_ = 0;
+  double fastest_row_ = infinity;
+};
+
+/// Sums over what has left a station, heartbeats aside, and peaks over all of it.
+struct Tally {
+  std::uint64_t txns = 0;
+  double rows = 0;
+  double wait = 0;
+  double stay = 0;
+  double work = 0;
+  double peak_stay = 0;
+  double peak_lag = 0;
+
+  void add(const Txn& txn, const Rule& rule, double waited, double left_at) {
+    const double stayed = left_at - txn.ready;
+    peak_stay = std::max(stayed, peak_stay);
+    peak_lag = std::max(left_at - txn.commit, peak_lag);
+    if (rule.heartbeat) [[unlikely]]
+      return;
+    ++txns;
+    rows += txn.rows;
+    wait += waited;
+    stay += stayed;
+  }
+};
+
+/// The highest backlog so far, and when it first passed the room on disk.
+struct BacklogPeak {
+  double rows = 0;
+  double room = infinity;
+  std::optional<double> full_at{};
+
+  void note(double backlog, double time) {
+    rows = std::max(rows, backlog);
+    if (backlog > room && !full_at) full_at = time;
+  }
+};
+
+/// Runs one station. The engine calls it once a batch.
+class Runner {
+ public:
+  /// Is told of a transaction that has been taken in and has not left, and whether only its commit remains.
+  using Visitor = std::function<void(const Txn&, bool committing)>;
+
+  virtual ~Runner() = default;
+  virtual std::unique_ptr<Runner> clone() const = 0;
+
+  /// Takes up the seat's laws at `now`. Work in progress keeps its progress.
+  virtual void configure(const Seat& seat, double /*now*/) { rules_ = Rules{seat}; }
+  /// Does all that happens up to and including `until`.
+  virtual void advance(const Seat& seat, double until) = 0;
+  /// How far a batch may go before this station writes more than about `txns` in it.
+  virtual double batch_end(const Seat& /*seat*/, double /*now*/, double /*txns*/) const { return infinity; }
+
+  virtual void visit_held(const Seat& /*seat*/, double /*now*/, const Visitor& /*visit*/) const {}
+  virtual std::uint64_t held() const { return 0; }
+
+  /// The first position of each input that it has not taken in.
+  const std::array<std::uint64_t, 2>& cursors() const { return cursors_; }
+  Rules::View rules() const { return rules_.view(); }
+  const Tally& tally() const { return tally_; }
+  virtual void reset_statistics(const Seat& /*seat*/, double /*now*/) { tally_ = {}; }
+
+ protected:
+  std::uint64_t& cursor() { return cursors_[0]; }
+  std::uint64_t cursor() const { return cursors_[0]; }
+
+  std::array<std::uint64_t, 2> cursors_{};
+  Rules rules_;
+  Tally tally_;
+};
+
+template <class Self, class Base = Runner>
+class Cloned : public Base {
+ public:
+  std::unique_ptr<Runner> clone() const override { return std::make_unique<Self>(static_cast<const Self&>(*this)); }
+};
+
+}  // namespace lagline::detail

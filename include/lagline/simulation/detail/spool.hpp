@@ -1,0 +1,171 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <lagline/core/transaction.hpp>
+
+namespace lagline::detail {
+
+inline constexpr std::size_t block_size = 256;
+
+/// Blocks that trails have given back. The last one in is the first out, so it is still in the cache.
+class BlockPool {
+ public:
+  BlockPool() = default;
+  BlockPool(const BlockPool& other) : lent_{other.lent_} {}
+  BlockPool(BlockPool&&) = default;
+  BlockPool& operator=(const BlockPool& other) { return *this = BlockPool{other}; }
+  BlockPool& operator=(BlockPool&&) = default;
+  ~BlockPool() = default;
+
+  std::vector<Txn> take() {
+    ++lent_;
+    if (spare_.empty()) return std::vector<Txn>(block_size);
+    std::vector<Txn> block = std::move(spare_.back());
+    spare_.pop_back();
+    return block;
+  }
+
+  void give(std::vector<Txn> block) {
+    --lent_;
+    if (spare_.size() < most_spare) spare_.push_back(std::move(block));
+  }
+
+  double txns_lent() const { return static_cast<double>(lent_ * block_size); }
+
+ private:
+  static constexpr std::size_t most_spare = 256;
+
+  std::vector<std::vector<Txn>> spare_;
+  std::size_t lent_ = 0;
+};
+
+/// What one station has written, in order of `ready`. Positions count from the start of the run, and never move.
+class Spool {
+ public:
+  /// Appends to a spool. It keeps its place in registers, and settles with the spool when it ends.
+  class Writer {
+   public:
+    Writer(Spool& spool, BlockPool& pool)
+        : spool_{&spool},
+          pool_{&pool},
+          limit_{spool.limit()},
+          next_{limit_ - (spool.room_end_ - spool.end_)},
+          rows_{spool.rows_} {}
+    Writer(const Writer&) = delete;
+    Writer& operator=(const Writer&) = delete;
+    ~Writer() {
+      spool_->end_ = spool_->room_end_ - static_cast<std::uint64_t>(limit_ - next_);
+      spool_->rows_ = rows_;
+    }
+
+    void push(double commit, double ready, double rows, std::uint64_t tag) {
+      if (next_ == limit_) [[unlikely]] {
+        limit_ = spool_->extend(*pool_);
+        next_ = limit_ - block_size;
+      }
+      *next_++ = {commit, ready, rows, tag};
+      rows_ += rows;
+    }
+    void push(const Txn& txn, double ready) { push(txn.commit, ready, txn.rows, txn.tag); }
+
+   private:
+    Spool* spool_;
+    BlockPool* pool_;
+    Txn* limit_;
+    Txn* next_;
+    double rows_;
+  };
+
+  std::uint64_t begin() const { return begin_; }
+  std::uint64_t end() const { return end_; }
+  /// All rows that were ever written.
+  double rows() const { return rows_; }
+
+  const Txn& operator[](std::uint64_t position) const { return block_at(position).txns[position % block_size]; }
+
+  /// What lies side by side in memory from `position` on; empty at the end.
+  std::span<const Txn> run(std::uint64_t position) const {
+    if (position == end_) return {};
+    return {&(*this)[position], std::min<std::size_t>(end_ - position, block_size - position % block_size)};
+  }
+
+  /// Calls `take` on each transaction from `position` on, until it refuses one. Gives that one's position.
+  std::uint64_t consume(std::uint64_t position, auto take) const {
+    for (auto txns = run(position); !txns.empty(); txns = run(position += txns.size())) {
+      for (const Txn& txn : txns) {
+        if (!take(txn)) return position + static_cast<std::uint64_t>(&txn - txns.data());
+      }
+    }
+    return position;
+  }
+
+  /// Commit times will not rise along it, so each block must note its earliest.
+  void expect_disorder() { in_commit_order_ = false; }
+  bool in_commit_order() const { return in_commit_order_; }
+
+  /// The earliest commit from `position` on that is `wanted`, if it is before `earliest`.
+  double earliest_commit(std::uint64_t position, double earliest, auto wanted) const {
+    for (auto txns = run(position); !txns.empty(); txns = run(position += txns.size())) {
+      if (block_at(position).earliest >= earliest) continue;
+      for (const Txn& txn : txns) {
+        if (txn.commit < earliest && wanted(txn)) earliest = txn.commit;
+        if (in_commit_order_ && txn.commit >= earliest) return earliest;
+      }
+    }
+    return earliest;
+  }
+
+  /// Frees the blocks before `position`, but for commits within `retain` of the last one read.
+  void release(std::uint64_t position, double retain, BlockPool& pool) {
+    while (begin_ + block_size <= position) {
+      if (retain > 0 && (*this)[begin_ + block_size - 1].commit >= (*this)[position - 1].commit - retain) return;
+      pool.give(std::move(ring_[slot_of(begin_)].txns));
+      begin_ += block_size;
+    }
+  }
+
+ private:
+  struct Block {
+    std::vector<Txn> txns{};
+    double earliest = -infinity;
+  };
+
+  std::size_t slot_of(std::uint64_t position) const { return (position / block_size) & mask_; }
+  const Block& block_at(std::uint64_t position) const { return ring_[slot_of(position)]; }
+  Txn* limit() { return end_ == room_end_ ? nullptr : ring_[slot_of(end_)].txns.data() + block_size; }
+
+  /// Adds a block, and gives its end.
+  [[gnu::noinline]] Txn* extend(BlockPool& pool) {
+    if (!in_commit_order_ && room_end_ > begin_) {
+      Block& full = ring_[slot_of(room_end_ - 1)];
+      full.earliest = std::ranges::min(full.txns, {}, &Txn::commit).commit;
+    }
+    if ((room_end_ - begin_) / block_size == ring_.size()) {
+      std::vector<Block> wider(2 * ring_.size());
+      for (std::uint64_t at = begin_; at < room_end_; at += block_size) {
+        wider[(at / block_size) % wider.size()] = std::move(ring_[slot_of(at)]);
+      }
+      ring_ = std::move(wider);
+      mask_ = ring_.size() - 1;
+    }
+    Block& block = ring_[slot_of(room_end_)] = {.txns = pool.take()};
+    room_end_ += block_size;
+    return block.txns.data() + block_size;
+  }
+
+  std::vector<Block> ring_ = std::vector<Block>(1);
+  std::size_t mask_ = 0;
+  std::uint64_t begin_ = 0;
+  std::uint64_t end_ = 0;
+  std::uint64_t room_end_ = 0;
+  double rows_ = 0;
+  bool in_commit_order_ = true;
+};
+
+}  // namespace lagline::detail

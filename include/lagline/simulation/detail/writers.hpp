@@ -1,0 +1,159 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+#include <lagline/simulation/detail/runner.hpp>
+
+/// The stations of a Source. Each may start before time 0, to write a starting backlog.
+namespace lagline::detail {
+
+inline const Origin& origin_at(const Seat& seat) { return seat.layout->origins[seat.station->passages.front().mix]; }
+
+/// Ordinals before time 0 lie apart, so that a starting backlog leaves the later workload as it is.
+constexpr std::uint64_t first_tag(const Station& station, double start) {
+  return Txn::tag_of(station.passages.front().mix, start < 0 ? std::uint64_t{1} << 43U : 0);
+}
+inline constexpr std::uint64_t tag_step = Txn::tag_of(0, 1);
+
+/// Arrivals are drawn on a clock that ticks once for each on average, and the rate only maps that clock to time. A
+/// change of rate so moves the same transactions, and does not draw others.
+class StreamWriter final : public Cloned<StreamWriter> {
+ public:
+  StreamWriter(const Seat& seat, double start)
+      : gaps_{combine(combine(seat.seed, origin_at(seat).salt), start < 0 ? "earlier gaps" : "gaps")},
+        sizes_{combine(combine(seat.seed, origin_at(seat).salt), start < 0 ? "earlier sizes" : "sizes")},
+        tag_{first_tag(*seat.station, start)},
+        since_{start} {
+    if (const double scv = origin_at(seat).arrival_scv; scv > 0) next_ = draw_gamma(scv, gaps_);
+  }
+
+  void configure(const Seat& seat, double now) override { take_rate(origin_at(seat), now); }
+
+  void advance(const Seat& seat, double until) override {
+    const Origin& origin = origin_at(seat);
+    for (; segment_.until <= until; take_rate(origin, segment_.until)) {
+      write(seat, std::nextafter(segment_.until, -infinity));
+    }
+    write(seat, until);
+  }
+
+  double batch_end(const Seat& /*seat*/, double now, double txns) const override {
+    return std::min(segment_.until, now + txns / segment_.rate);
+  }
+
+ private:
+  void take_rate(const Origin& origin, double now) {
+    const RateCurve::Segment next = origin.rate.at(now);
+    if (next.rate != segment_.rate) {
+      ticks_ = std::min(next_, ticks_ + (now - since_) * segment_.rate);
+      since_ = now;
+    }
+    segment_ = next;
+  }
+
+  void write(const Seat& seat, double until) {
+    if (segment_.rate == 0) return;
+    const double scv = origin_at(seat).arrival_scv;
+    if (scv == 1) return write(seat, until, draw_exponential);
+    write(seat, until, [scv](SplitMix& bits) { return scv == 0 ? 1 : draw_gamma(scv, bits); });
+  }
+
+  void write(const Seat& seat, double until, auto gap) {
+    const double rows = seat.layout->mixes[seat.station->passages.front().mix].rows;
+    const double rows_scv = origin_at(seat).rows_scv;
+    const double since = since_;
+    const double ticks = ticks_;
+    const double rate = segment_.rate;
+    SplitMix gaps = gaps_;
+    double next = next_;
+    std::uint64_t tag = tag_;
+    Spool::Writer out = seat.writer();
+    for (double time = since + (next - ticks) / rate; time <= until; time = since + (next - ticks) / rate) {
+      out.push(time, time, rows_scv == 0 ? rows : rows * draw_gamma(rows_scv, sizes_), tag);
+      tag += tag_step;
+      next += gap(gaps);
+    }
+    gaps_ = gaps;
+    next_ = next;
+    tag_ = tag;
+  }
+
+  SplitMix gaps_;
+  SplitMix sizes_;
+  std::uint64_t tag_;
+  double next_ = 0;   ///< The next arrival, in ticks.
+  double ticks_ = 0;  ///< The clock at `since_`.
+  double since_;
+  RateCurve::Segment segment_{0, infinity};
+};
+
+/// Writes at set times: heartbeats, and the openings and commits of batches.
+class TimedWriter final : public Cloned<TimedWriter> {
+ public:
+  TimedWriter(const Seat& seat, double start) : tag_{first_tag(*seat.station, start)} {
+    take_times(origin_at(seat));
+    if (origin_at(seat).kind == Origin::Kind::heartbeat) lap_ = std::ceil(start / every_);
+  }
+
+  void configure(const Seat& seat, double now) override {
+    if (!take_times(origin_at(seat))) return;
+    lap_ = now < first_ ? 0 : std::floor((now - first_) / every_) + 1;
+  }
+
+  void advance(const Seat& seat, double until) override {
+    if (time_of(lap_) > until) return;
+    const double rows = seat.layout->mixes[seat.station->passages.front().mix].rows;
+    Spool::Writer out = seat.writer();
+    for (; time_of(lap_) <= until; lap_ += 1) {
+      for (int each = 0; each < origin_at(seat).count; ++each, tag_ += tag_step) {
+        out.push(time_of(lap_), time_of(lap_), rows, tag_);
+      }
+    }
+  }
+
+  double batch_end(const Seat& seat, double /*now*/, double txns) const override {
+    return time_of(lap_ + std::floor(txns / std::max(1, origin_at(seat).count)));
+  }
+
+ private:
+  double time_of(double lap) const { return lap == 0 ? first_ : first_ + lap * every_; }
+
+  bool take_times(const Origin& origin) {
+    const double first = origin.kind == Origin::Kind::batch ? origin.commit : origin.begin;
+    const bool changed = first != first_ || origin.every != every_;
+    first_ = first;
+    every_ = origin.every;
+    return changed;
+  }
+
+  std::uint64_t tag_;
+  double first_ = 0;
+  double every_ = infinity;
+  double lap_ = 0;
+};
+
+class TraceWriter final : public Cloned<TraceWriter> {
+ public:
+  void advance(const Seat& seat, double until) override {
+    const auto entries = origin_at(seat).trace->entries();
+    const std::uint32_t first_mix = seat.station->passages.front().mix;
+    Spool::Writer out = seat.writer();
+    for (; next_ < entries.size() && entries[next_].commit <= until; ++next_) {
+      const Recording::Entry& entry = entries[next_];
+      out.push(entry.commit, entry.commit, entry.rows, Txn::tag_of(first_mix + entry.table, next_));
+    }
+  }
+
+  double batch_end(const Seat& seat, double /*now*/, double txns) const override {
+    const auto entries = origin_at(seat).trace->entries();
+    const std::size_t last = next_ + static_cast<std::size_t>(txns);
+    return last < entries.size() ? entries[last].commit : infinity;
+  }
+
+ private:
+  std::size_t next_ = 0;
+};
+
+}  // namespace lagline::detail
