@@ -53,7 +53,7 @@ TEST_CASE("INFO dates itself by its checkpoint") {
   };
   const std::string text = info("00:30:00", "07:30:00") + info("00:20:00", "07:45:00");
   CHECK(diagnose_text(text).catch_up == 10min);
-  const LogPosition read = *io::parse_monitoring(text).observations.processes.at(0).checkpoint;
+  const LogPlace read = *io::parse_monitoring(text).observations.processes.at(0).checkpoint;
   CHECK(read.trail == "A1");
   CHECK(read.file == 12);
 }

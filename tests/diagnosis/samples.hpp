@@ -25,10 +25,10 @@ inline std::string monitoring_sample(int number) {
 
 /// The verdict on a text, all of which must be readable.
 inline Diagnosis diagnose_text(std::string_view text, io::MonitoringOptions reading = {},
-                               DiagnosisOptions options = {}) {
+                               const DiagnosisOptions& options = {}) {
   const io::MonitoringOutput output = io::parse_monitoring(text, "paste", reading);
   for (const io::UnreadLine& line : output.unread) FAIL_CHECK(line.place << ": " << line.cause << ": " << line.text);
-  return diagnose(output.observations, std::move(options));
+  return diagnose(output.observations, options);
 }
 
 inline std::string replaced(std::string text, std::string_view from, std::string_view to) {

@@ -106,9 +106,9 @@ struct Diagnosis {
   std::optional<Duration> forecast(Duration ahead) const {
     if (!(ahead >= Duration{} && ahead < Duration{off})) detail::fail("forecast", {"needs a finite time from 0 up"});
     if (!staleness || !growth) return std::nullopt;
-    if (catch_up && recovery_ends && ahead > *recovery_ends) {
-      if (ahead >= *catch_up) return Duration{};
-      return (*staleness + *recovery_ends) * ((*catch_up - ahead) / (*catch_up - *recovery_ends));
+    if (catch_up && ahead >= *catch_up) return Duration{};
+    if (const Duration turn = recovery_ends.value_or(Duration{}); catch_up && ahead > turn) {
+      return (*staleness + turn) * ((*catch_up - ahead) / (*catch_up - turn));
     }
     return std::max(Duration{}, *staleness + *growth * ahead);
   }

@@ -147,9 +147,10 @@ class Monitor {
   detail::diagnosis::Newest<double> sessions_;
 };
 
-/// The verdict on a set of readings.
-inline Diagnosis diagnose(const Observations& observations, DiagnosisOptions options = {}) {
-  Monitor monitor{std::move(options)};
+/// The verdict on a set of readings. A chain that names none of their processes is taken for a mistake.
+inline Diagnosis diagnose(const Observations& observations, const DiagnosisOptions& options = {}) {
+  Monitor monitor{options};
+  detail::diagnosis::require_seen(options.chains, observations);
   monitor.add(observations);
   return monitor.diagnosis();
 }

@@ -23,7 +23,7 @@ enum class RunState { running, stopped, abended };
 enum class Activity { processing, at_end, recovering };
 
 /// A place in a trail, or in the redo log.
-struct LogPosition {
+struct LogPlace {
   std::string trail{};                   ///< The prefix of the trail's files; empty for redo.
   std::optional<std::int64_t> file{};    ///< The sequence number.
   std::optional<std::int64_t> offset{};  ///< The RBA.
@@ -44,10 +44,10 @@ struct ProcessReading {
   std::optional<Duration> since_checkpoint{};  ///< Time Since Chkpt.
   std::optional<Duration> record_lag{};        ///< The LAG command's figure.
   std::optional<Activity> activity{};
-  std::optional<LogPosition> checkpoint{};     ///< The read checkpoint, from INFO.
-  std::optional<LogPosition> reading{};        ///< Where it reads now, from SEND STATUS.
-  std::optional<LogPosition> oldest_open{};    ///< Where an Extract's oldest open transaction began.
-  std::vector<LogPosition> writes{};           ///< The end of each trail that it writes.
+  std::optional<LogPlace> checkpoint{};        ///< The read checkpoint, from INFO.
+  std::optional<LogPlace> reading{};           ///< Where it reads now, from SEND STATUS.
+  std::optional<LogPlace> oldest_open{};       ///< Where an Extract's oldest open transaction began.
+  std::vector<LogPlace> writes{};              ///< The end of each trail that it writes.
   std::optional<std::int64_t> open_records{};  ///< Records in a Replicat's current transaction.
 
   /// How far the process is behind the source. Like every process lag, it includes the lag upstream.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <cstddef>
 #include <optional>
 #include <span>
@@ -93,7 +94,8 @@ class LagSeries {
     constexpr std::size_t enough = 5;
     const LagPoint& first = points.front();
     const LagPoint& last = points.back();
-    Duration widest = std::max(2 * noise, 0.05 * abs(last.lag - first.lag));
+    const Duration wander{std::sqrt((last.at - first.at).count())};  // as a random load alone makes it
+    Duration widest = std::max({2 * noise, wander, 0.05 * abs(last.lag - first.lag)});
     std::optional<std::size_t> bend;
     for (std::size_t i = 1; i + 1 < points.size(); ++i) {
       const double along = (points[i].at - first.at) / (last.at - first.at);

@@ -16,12 +16,14 @@
 namespace lagline::detail::diagnosis {
 
 /// The end of the trail that `reader` reads, if `writer` writes it. A pump's two trails often share a name.
-inline const LogPosition* written_end(const ProcessView& writer, const ProcessView& reader) {
+inline const LogPlace* written_end(const ProcessView& writer, const ProcessView& reader) {
   if (!reader.reads_trail() || writer.record == nullptr || !writer.record->writes.value()) return nullptr;
-  for (const LogPosition& end : *writer.record->writes.value()) {
-    const bool remote = end.remote || writer.role == ProcessRole::pump;
-    const bool reachable = remote ? reader.role == ProcessRole::replicat || writer.host != reader.host
-                                  : may_be_same(writer.host, reader.host);
+  for (const LogPlace& end : *writer.record->writes.value()) {
+    const bool renamed = writer.reads_trail() && !equal_ignoring_case(end.trail, writer.position->trail);
+    const bool reachable =
+        end.remote || writer.role == ProcessRole::pump
+            ? reader.role == ProcessRole::replicat || writer.host != reader.host || (renamed && !end.remote)
+            : may_be_same(writer.host, reader.host);
     if (reachable && equal_ignoring_case(end.trail, reader.position->trail)) return &end;
   }
   return nullptr;
@@ -95,7 +97,8 @@ class ProcessLinker {
       return Claim{Basis::chain, same_host != (up.role == ProcessRole::pump) ? 1U : 0U};
     }
     if (down.role == ProcessRole::extract || !up.on_source_side()) return std::nullopt;
-    if (written_end(up, down) != nullptr) return Claim{Basis::trail, up.role == ProcessRole::pump ? 1U : 0U};
+    const bool usual_pair = (up.role == ProcessRole::pump) == (down.role == ProcessRole::replicat);
+    if (written_end(up, down) != nullptr) return Claim{Basis::trail, usual_pair ? 1U : 0U};
     if (!(down.role == ProcessRole::replicat ? may_feed_replicat(from, to) : may_feed_pump(up, down))) return {};
 
     const std::size_t direct = kinship(stems_[from], stems_[to]);
@@ -116,7 +119,7 @@ class ProcessLinker {
     if (up.role == ProcessRole::pump || !may_be_same(up.host, down.host)) return false;
     if (down.role == ProcessRole::pump) return true;
     // With nothing else to go by, of two that lag alike the one that lags less comes first.
-    return down.role == ProcessRole::extract_or_pump && up.shown_lag > threshold_ && up.shown_lag < down.shown_lag &&
+    return down.role == ProcessRole::extract_or_pump && up.shown_lag > threshold_ && up.shown_lag <= down.shown_lag &&
            *down.shown_lag < 1.5 * *up.shown_lag;
   }
 

@@ -58,7 +58,7 @@ struct CheckpointFigures {
 struct LivePosition {
   std::optional<Instant> at;
   std::optional<Duration> since_checkpoint;  // a clock of sorts where there is no other
-  LogPosition position;
+  LogPlace position;
   std::optional<std::int64_t> records;
 
   bool same_place(const LivePosition& other) const {
@@ -86,9 +86,9 @@ struct ProcessRecord {
   Newest<CheckpointFigures> figures{};
   Newest<Duration> record_lag{};
   Newest<Activity> activity{};
-  Newest<LogPosition> checkpoint{};
-  Newest<LogPosition> oldest_open{};
-  Newest<std::vector<LogPosition>> writes{};
+  Newest<LogPlace> checkpoint{};
+  Newest<LogPlace> oldest_open{};
+  Newest<std::vector<LogPlace>> writes{};
   Newest<Rows> total{};
   Newest<RowRate> rate{};
   Newest<double> active_sessions{};
@@ -145,7 +145,7 @@ struct ProcessRecord {
   }
 
   void add_live(const ProcessReading& reading) {
-    LivePosition look{reading.at, std::nullopt, reading.reading.value_or(LogPosition{}), reading.open_records};
+    LivePosition look{reading.at, std::nullopt, reading.reading.value_or(LogPlace{}), reading.open_records};
     if (figures.value()) look.since_checkpoint = figures.value()->since;
     if (const auto behind = elapsed(look.position.record_time, look.at);
         behind && reading.activity == Activity::recovering) {
@@ -163,9 +163,9 @@ struct ProcessRecord {
 
   /// Each command shows other facts about a trail, and some show only one trail.
   void add_writes(const ProcessReading& reading) {
-    std::vector<LogPosition> ends = writes.value().value_or(std::vector<LogPosition>{});
-    for (LogPosition end : reading.writes) {
-      const auto known = std::ranges::find(ends, end.trail, &LogPosition::trail);
+    std::vector<LogPlace> ends = writes.value().value_or(std::vector<LogPlace>{});
+    for (LogPlace end : reading.writes) {
+      const auto known = std::ranges::find(ends, end.trail, &LogPlace::trail);
       if (known != ends.end()) {
         end.remote = end.remote || known->remote;
         if (!end.file_size) end.file_size = known->file_size;

@@ -17,7 +17,7 @@ struct ProcessView : DiagnosedProcess {
   std::optional<Duration> shown_lag{};    // without the checkpoint's age
   Duration since{};
   std::optional<Activity> activity{};
-  std::optional<LogPosition> position{};
+  std::optional<LogPlace> position{};
   std::vector<std::string> named_upstreams{};
   bool link_in_doubt = false;       // another guess would have led to another verdict
   std::optional<Duration> reach{};  // the greatest lag here or upstream

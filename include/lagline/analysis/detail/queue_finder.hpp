@@ -79,8 +79,8 @@ class QueueFinder {
 
   /// Whether the process is far from the end of its trail. If its lag hides that, `behind` is corrected.
   bool measure_trail(ProcessView& view, const ProcessView& up) {
-    const LogPosition* const end = written_end(up, view);
-    const LogPosition* const read = end != nullptr ? &*view.position : nullptr;
+    const LogPlace* const end = written_end(up, view);
+    const LogPlace* const read = end != nullptr ? &*view.position : nullptr;
     if (end == nullptr || !end->file || !read->file || *end->file < *read->file) return false;
     const Duration later = std::max(Duration{}, elapsed(view.at, up.record->writes.at()).value_or(Duration{}));
     evidence::TrailBacklog backlog{view.name, up.name, *end->file - *read->file, {}, {}};

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <lagline/analysis/diagnosis.hpp>
 #include <lagline/analysis/observations.hpp>
@@ -35,7 +38,7 @@ class FigureCheck {
     if (!(std::isfinite(time.count()) && time > Duration{})) refuse(member, "must be finite, and more than 0");
   }
 
-  void position(std::string_view member, const LogPosition& place) const {
+  void position(std::string_view member, const LogPlace& place) const {
     finite(member, place.record_time);
     from_zero(member, place.file_size);
     if (place.file.value_or(0) < 0 || place.offset.value_or(0) < 0) refuse(member, "must not be negative");
@@ -66,7 +69,7 @@ inline void validate(const ProcessReading& reading) {
   if (reading.checkpoint) check.position("checkpoint", *reading.checkpoint);
   if (reading.reading) check.position("reading", *reading.reading);
   if (reading.oldest_open) check.position("oldest_open", *reading.oldest_open);
-  for (const LogPosition& end : reading.writes) check.position("writes", end);
+  for (const LogPlace& end : reading.writes) check.position("writes", end);
 }
 
 inline void validate(const HeartbeatReading& beat) {
@@ -106,6 +109,21 @@ inline void validate(const DiagnosisOptions& options) {
           check.refuse("chains", join({"has '", *name, "' twice in one chain"}));
       }
     }
+  }
+}
+
+inline void require_seen(const std::vector<std::vector<std::string>>& chains, const Observations& observations) {
+  if (chains.empty()) return;
+  std::set<std::string_view> seen;
+  for (const ProcessReading& reading : observations.processes) seen.insert(reading.process);
+  for (const WorkReading& reading : observations.work) seen.insert(reading.process);
+  for (const HeartbeatReading& beat : observations.heartbeats) seen.insert(beat.path.begin(), beat.path.end());
+  const std::vector<std::string_view> known{seen.begin(), seen.end()};
+  for (const auto& chain : chains) {
+    if (known.empty() || chain.empty() || std::ranges::find_first_of(chain, known, equal_ignoring_case) != chain.end())
+      continue;
+    fail("diagnosis.chains",
+         {"no reading is of '", chain.front(), "' or of any process after it", suggestion(chain.front(), known)});
   }
 }
 

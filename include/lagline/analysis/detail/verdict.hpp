@@ -109,8 +109,7 @@ class Verdict {
     result_.staleness = route.staleness;
     const ProcessView* const last = route.processes.empty() ? nullptr : route.processes.back();
     const bool to_the_end = last != nullptr && last->role == ProcessRole::replicat && last->shown_lag &&
-                            route.health != Health::unknown &&
-                            (last->behind == last->reach || route.health == Health::healthy);
+                            route.health != Health::unknown && *last->reach - *last->behind <= options_.threshold;
     result_.staleness_is_lower_bound = route.staleness && !route.by_heartbeat && !to_the_end;
 
     const ProcessView* const stage = name_stage(route);
@@ -155,13 +154,21 @@ class Verdict {
     } else if (trend) {
       result_.growth = growth;
       result_.evidence.emplace_back(*trend);
-      if (growth < 0 && route.staleness && blocker == nullptr) result_.catch_up = *route.staleness / -growth;
+      if (growth < 0 && route.staleness && blocker == nullptr) result_.catch_up = catch_up(route, *trend);
     }
+  }
+
+  /// A drain goes on while a heartbeat ages, so that age brings the end nearer, though it adds to the staleness.
+  static Duration catch_up(const Route& route, const evidence::LagTrend& trend) {
+    const bool of_heartbeat = route.by_heartbeat && trend.subject == route.path->beat().path_name();
+    const auto since = of_heartbeat ? elapsed(trend.to.at, route.path->beat().at) : std::nullopt;
+    return std::max(Duration{}, since ? trend.to.lag / -trend.growth - *since : *route.staleness / -trend.growth);
   }
 
   /// The target catches up at the pace of the last process, however fast those before it drain.
   std::optional<evidence::LagTrend> trend_of(const Route& route) const {
-    if (const auto slope = route.by_heartbeat ? route.path->record->slope(options_.heartbeat_period) : std::nullopt) {
+    const bool beats_are_late = route.by_heartbeat && route.path->beat().lag > options_.threshold;
+    if (const auto slope = beats_are_late ? route.path->record->slope(options_.heartbeat_period) : std::nullopt) {
       return evidence::LagTrend{route.path->beat().path_name(), slope->from, slope->to, slope->growth};
     }
     for (auto view = route.processes.rbegin(); view != route.processes.rend(); ++view) {

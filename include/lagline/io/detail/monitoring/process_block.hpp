@@ -67,7 +67,7 @@ class ProcessBlock {
     }
     if (take(rest, "LOG READ CHECKPOINT")) {
       reads_redo_ = reads_redo_ || contains(rest, "REDO");
-      reading_.checkpoint = take(rest, " FILE ") ? trail_file(rest) : LogPosition{};
+      reading_.checkpoint = take(rest, " FILE ") ? trail_file(rest) : LogPlace{};
       section_ = Section::log_read;
       return true;
     }
@@ -85,7 +85,7 @@ class ProcessBlock {
 
   /// The line under `Log Read Checkpoint`: a time, or words such as `First Record`, and perhaps a position.
   bool read_record_line(std::string_view line) {
-    LogPosition& place = *reading_.checkpoint;
+    LogPlace& place = *reading_.checkpoint;
     place.record_time = paste_->shown_time(stamp_starting(line));
     if (const auto rba = after(line, "RBA")) place.offset = count_in(*rba);
     if (const auto sequence = after(line, "SEQNO")) place.file = count_in(*sequence);
@@ -181,7 +181,7 @@ class ProcessBlock {
   }
 
   void close_section() {
-    LogPosition place = std::exchange(place_, {});
+    LogPlace place = std::exchange(place_, {});
     if (!place.file && !place.offset && !place.record_time) return;
     if (section_ == Section::live) reading_.reading = place;
     if (section_ == Section::write && !place.trail.empty()) reading_.writes.push_back(place);
@@ -193,7 +193,7 @@ class ProcessBlock {
   Command command_;
   Paste* paste_;
   Section section_ = Section::none;
-  LogPosition place_;  // of the open section
+  LogPlace place_;  // of the open section
   bool reads_redo_ = false;
 };
 

@@ -52,7 +52,7 @@ inline bool read_checkpoint_figures(std::string_view text, ProcessReading& readi
 constexpr std::string_view file_name_of(std::string_view path) { return path.substr(path.find_last_of("/\\") + 1); }
 
 /// The place that a trail file stands for. Its name is a prefix, and a sequence number of six or nine digits.
-inline LogPosition trail_file(std::string_view path) {
+inline LogPlace trail_file(std::string_view path) {
   const std::string_view name = file_name_of(path);
   for (const std::size_t digits : {9U, 6U}) {
     if (name.size() <= digits || !std::ranges::all_of(name.substr(name.size() - digits), is_digit)) continue;

@@ -140,7 +140,7 @@ class RestStatus {
 
     const Json& position = member(body, "position");
     if (const std::string trail = upper_case(text_of(member(position, "name"))); !trail.empty()) {
-      reading->checkpoint = LogPosition{trail};
+      reading->checkpoint = LogPlace{trail};
       if (const auto file = number_of(member(position, "sequence")))
         reading->checkpoint->file = static_cast<std::int64_t>(*file);
       if (const auto rba = number_of(member(position, "offset")))

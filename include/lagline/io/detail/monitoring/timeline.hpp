@@ -116,16 +116,16 @@ class Timeline {
   /// Numbers the pastes that one subject appears in, from 0, and returns the last number.
   static std::size_t count_rounds(std::span<Event* const> events) {
     std::set<Command> shown;
-    std::optional<std::size_t> checkpoint_file;
+    const Event* checkpoint = nullptr;  // of this paste
     std::size_t round = 0;
     for (Event* event : events) {
-      const bool new_file = event->shows_checkpoint() && checkpoint_file.value_or(event->file) != event->file;
+      const bool new_file = event->shows_checkpoint() && checkpoint != nullptr && checkpoint->file != event->file;
       if (new_file || shown.contains(*event->command)) {
         ++round;
         shown.clear();
-        checkpoint_file.reset();
+        checkpoint = nullptr;
       }
-      if (event->shows_checkpoint()) checkpoint_file = event->file;
+      if (event->shows_checkpoint()) checkpoint = event;
       shown.insert(*event->command);
       event->round = round;
     }
