@@ -29,12 +29,11 @@ inline double keys_at_work(double keys, double window) {
 }
 
 /// The mean length of a run of picks among `keys` in which none repeats, up to `most`: the birthday problem.
-inline double run_without_repeat(double keys, int most) {
+inline double run_without_repeat(double keys, double most) {
   double length = 0;
   double chance = 1;
-  for (int picked = 1; picked <= most && chance > 1e-6; ++picked) {
-    length += chance;
-    chance *= 1 - picked / keys;
+  for (int picked = 0; picked < most && chance > 1e-6; chance *= 1 - ++picked / keys) {
+    length += chance * std::min(1.0, most - picked);
   }
   return length;
 }

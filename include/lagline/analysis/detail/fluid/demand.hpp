@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <span>
+#include <vector>
 
 #include <lagline/analysis/detail/fluid/lanes.hpp>
 #include <lagline/analysis/detail/fluid/stretch.hpp>
@@ -15,7 +16,14 @@ struct Demand {
   double work = 0;        ///< Seconds of one server.
   double least = 0;       ///< The time that it takes with all servers to itself.
   double service = 0;     ///< The longest that one of its transactions is at work.
+  double group = 0;       ///< The time that a full group takes.
+  double load = 0;        ///< Of a thread, at the rate at which the parcel was written.
   double link_share = 0;  ///< As in `Law`.
+
+  /// From a transaction's start to its commit. Its group holds what came while it waited.
+  double stay(double waited) const {
+    return group > 0 && waited > 0 ? std::max(service, std::min(group, waited * load)) : service;
+  }
 };
 
 inline std::size_t passage_of(const Station& station, std::uint32_t mix) {
@@ -33,28 +41,75 @@ inline double work_of(const Stretch& some, const Law& law, const Schedule& sched
   return some.rows * law.per_row + pieces * (law.per_txn - law.commit + law.commit / grouped);
 }
 
-/// With commits in source order, a long transaction holds up all that start after it. The time `g` from one commit to
-/// the next is then such that the mean excess of a service over `(servers − 1) × g` is `g`.
-inline double time_in_source_order(std::span<const Stretch> parcel, const Station& station, const Lanes& lanes,
-                                   double work) {
-  double txns = 0;
-  for (const Stretch& some : parcel) txns += some.txns;
-  double low = work / lanes.servers;
-  double high = work;
-  for (int halving = 0; halving < 16 && work > 0; ++halving) {
+/// One stretch of a parcel, as a station sees it.
+struct Load {
+  double txns;
+  double work;
+  double scv;
+};
+
+inline Load sum_of(std::span<const Load> loads) {
+  Load all{};
+  for (const Load& load : loads) all = {all.txns + load.txns, all.work + load.work, std::max(all.scv, load.scv)};
+  return all;
+}
+
+/// Where order holds, a transaction delays all behind it by as much as it outlasts the work that overlaps it. This
+/// gives the time that is `base` and all such excess, if `overlap` of that very time overlaps each transaction.
+inline double time_with_excess(std::span<const Load> loads, double overlap, double base) {
+  // The overlap varies too. Wider services allow for that: see docs/forecast.md.
+  constexpr double widening = 1.8;
+  double high = base + sum_of(loads).work;
+  double low = std::max(base, high / (1 + overlap * sum_of(loads).txns));
+  for (int halving = 0; halving < 14 && low < high; ++halving) {
     const double time = std::sqrt(low * high);
-    const double hidden = (lanes.servers - 1) * time / txns;
     double excess = 0;
+    for (const auto [txns, work, scv] : loads) {
+      excess += work * gamma_mass_above(work / txns, widening * scv, overlap * time) -
+                txns * overlap * time * gamma_above(work / txns, widening * scv, overlap * time);
+    }
+    (base + excess > time ? low : high) = time;
+  }
+  return low;
+}
+
+/// Each transaction waits for the one `distance` before it, and all keep their order.
+inline double time_at_distance(std::span<const Load> loads, double distance) {
+  return loads.empty() ? 0 : time_with_excess(loads, (distance - 1) / sum_of(loads).txns, 0);
+}
+
+/// The time that a parcel takes where transactions start or commit in order. It is at least `plain`.
+inline double time_kept_in_order(std::span<const Stretch> parcel, const Station& station, const Lanes& lanes,
+                                 int servers, double plain) {
+  const auto loads_of = [&](auto counts) {
+    std::vector<Load> loads;
     for (const Stretch& some : parcel) {
       const std::size_t passage = passage_of(station, some.mix);
       const Law& law = station.passages[passage].law;
-      const double mean = work_of(some, law, station.schedule) / some.txns;
-      const double scv = (1 + law.scv) * (1 + lanes.traits[passage].rows_scv) - 1;
-      excess += some.txns * (mean * gamma_mass_above(mean, scv, hidden) - hidden * gamma_above(mean, scv, hidden));
+      const Traits& traits = lanes.traits[passage];
+      const double work = work_of(some, law, station.schedule) * (1 - traits.barrier_rows);
+      if (work > 0 && counts(passage)) loads.push_back({some.txns, work, (1 + law.scv) * (1 + traits.rows_scv) - 1});
     }
-    (excess > time ? low : high) = time;
+    return loads;
+  };
+  const bool as_source = station.schedule.commit_order == CommitOrder::source;
+  if (as_source) plain = std::max(plain, time_at_distance(loads_of([](std::size_t) { return true; }), servers));
+  double time = plain;
+  for (const Clash& clash : lanes.clashes) {
+    const auto keyed = loads_of([&](std::size_t passage) { return clash.users[passage]; });
+    if (keyed.empty()) continue;
+    const Load all = sum_of(keyed);
+    // Long transactions are met more often, so variable ones clash as if there were fewer keys.
+    const double keys = 1 + (clash.keys - 1) / (1 + all.scv);
+    const double own =
+        clash.cycles ? time_at_distance(keyed, clash.keys) : all.work / run_without_repeat(keys, all.work / plain);
+    // A key is held until the commit, which in source order waits for transactions that have no part in the key.
+    const double apart = clash.cycles ? clash.keys : run_without_repeat(clash.keys, clash.keys);
+    const auto others = loads_of([&](std::size_t passage) { return as_source && !clash.users[passage]; });
+    const double least = all.work / (clash.cycles ? all.work / own : run_without_repeat(keys, keys));
+    time = std::max({time, own, time_with_excess(others, (apart + 1) / all.txns, least)});
   }
-  return low;
+  return time;
 }
 
 /// Between two barriers, the last round of transactions leaves servers idle. Their number is taken to be geometric.
@@ -64,7 +119,10 @@ inline double time_between_barriers(double work, double txns, double barriers, i
   return work / txns * barriers * goes_on / (1 - std::pow(goes_on, servers));
 }
 
-inline Demand demand_of(std::span<const Stretch> parcel, const Station& station, const Lanes& lanes, const Lane& lane) {
+inline Demand demand_of(std::span<const Stretch> parcel, const Station& station, const Lanes& lanes, std::size_t index,
+                        int servers) {
+  const Lane& lane = lanes.lanes[index];
+  double rows = 0;
   Demand demand;
   double txns = 0;
   double barriers = 0;
@@ -82,10 +140,11 @@ inline Demand demand_of(std::span<const Stretch> parcel, const Station& station,
     barriers += share * some.txns * traits.barrier_txns;
     txns += share * some.txns * (1 - traits.barrier_txns);
     if (some.txns == 0) continue;
-    const double rows = some.rows / some.txns;
-    const double pieces = pieces_of(rows, law);
-    const double side_by_side = traits.keyed ? 1 : std::min<double>(pieces, lanes.servers);
-    demand.service = std::max(demand.service, law.service(rows / pieces) * std::ceil(pieces / side_by_side));
+    rows += share * some.rows;
+    const double pieces = pieces_of(some.rows / some.txns, law);
+    const double side_by_side = traits.keyed ? 1 : std::min<double>(pieces, servers);
+    demand.service =
+        std::max(demand.service, law.service(some.rows / some.txns / pieces) * std::ceil(pieces / side_by_side));
   }
   for (const ByPassage& chain : lane.chains) {
     double time = 0;
@@ -96,16 +155,19 @@ inline Demand demand_of(std::span<const Stretch> parcel, const Station& station,
     }
     demand.least = std::max(demand.least, time);
   }
-  if (lanes.lockstep)
-    demand.least = std::max(demand.least, time_between_barriers(demand.work, txns, barriers, lanes.servers));
-  if (station.schedule.commit_order == CommitOrder::source && lanes.servers > 1) {
-    demand.least = std::max(demand.least, time_in_source_order(parcel, station, lanes, demand.work));
+  if (lanes.lockstep) {
+    const double plain = time_between_barriers(demand.work, txns, barriers, servers);
+    demand.least =
+        std::max(demand.least, servers > 1 ? time_kept_in_order(parcel, station, lanes, servers, plain) : plain);
   }
+  const double span = parcel.front().last_commit - parcel.front().first_commit;
+  if (rows > 0) demand.group = station.schedule.group_rows * demand.work / rows;
+  demand.load = demand.least / span;
   if (demand.link_share > 0) demand.link_share /= demand.work;
-  demand.work += alone * (lanes.lockstep ? 1 : lanes.servers);
+  demand.work += alone * (lanes.lockstep ? 1 : servers);
   // Even a stage without a limit takes a moment, so that what it passes on stays in order.
-  const double moment = 1e-7 * (parcel.front().last_commit - parcel.front().first_commit) + 1e-12;
-  demand.least = std::max(demand.least + alone, moment);
+
+  demand.least = std::max(demand.least + alone, 1e-7 * span + 1e-12);
   return demand;
 }
 

@@ -57,7 +57,7 @@ class Incidents {
   }
 
  private:
-  enum class Kind { loss, restart, reposition, forcing };
+  enum class Kind { loss, reposition, restart, forcing };
 
   struct Incident {
     double time;

@@ -33,9 +33,17 @@ struct Traits {
   double barrier_rows = 0;
 };
 
+/// A set of keys on which transactions that are kept in order hold each other up.
+struct Clash {
+  std::vector<bool> users{};  ///< By passage.
+  double keys = infinity;     ///< As many even ones would clash as often.
+  bool cycles = true;
+};
+
 struct Lanes {
   std::vector<Lane> lanes{};
   std::vector<Traits> traits{};
+  std::vector<Clash> clashes{};
   int servers = 1;
   bool lockstep = false;  ///< Nothing overtakes, so one lane has all the work and all the chains.
   bool drains = false;    ///< The fluid cannot pass a large transaction that is still at work.
@@ -140,7 +148,7 @@ class LaneBuilder {
   double least_chain(const Use& use) const {
     const double keys = 1 / use.collision;
     if (use.cycles) return 0;
-    if (in_order()) return 1 / run_without_repeat(keys / use.per_txn / use.per_txn, made_.servers);
+
     return 1 / std::max(1.0, keys_at_work(keys, station_->schedule.lookahead));
   }
 
@@ -172,6 +180,18 @@ class LaneBuilder {
   }
   static double hottest(const Use& use) { return std::max(use.least_chain, on_key(use, use.keys.front().chance)); }
 
+  void add_clashes(const std::vector<Use>& uses) {
+    Clash& clash = made_.clashes.emplace_back(Clash{std::vector<bool>(size())});
+    for (const Use& use : uses) {
+      clash.users[use.passage] = true;
+      if (rate(use.passage) == 0) continue;
+      clash.keys =
+          std::min(clash.keys, std::max(1.0, 1 / use.collision / use.per_txn / (use.cycles ? 1 : use.per_txn)));
+      clash.cycles = clash.cycles && use.cycles;
+    }
+    if (clash.keys > 1e6) made_.clashes.pop_back();
+  }
+
   void add_space(const std::vector<Use>& uses) {
     bool large = false;
     bool binds = false;
@@ -185,6 +205,7 @@ class LaneBuilder {
       made_.traits[use.passage].contended =
           meetings * service(use.passage) > 1 || use.collision * origin(use.passage).count > 1;
     }
+    if (in_order()) add_clashes(uses);
     if (!binds && !large) return;
 
     std::map<std::uint64_t, Lane> by_key;

@@ -66,7 +66,9 @@ class Pool {
   void skip_to(double position) {
     end_runs();
     const std::size_t first = output_.size();
-    pass_over(std::min(position, traffic_.front), now_);
+    // What appliers have in hand is not skipped, and keeps the lag growing for as long as they stand still.
+    const bool in_hand = station().paused && station().kind == Station::Kind::scheduler;
+    pass_over(std::clamp(position, rereading_to_, traffic_.front), in_hand ? regimes_.front().until : now_);
     for (Stretch& some : std::span{output_}.subspan(first)) some.skipped = true;
   }
 
@@ -88,7 +90,7 @@ class Pool {
                          !(lanes_.drains && !jobs_.empty());
       if (flows && runs_[lane].priced != parcel) {
         runs_[lane].priced = parcel;
-        cursor.demand = demand_of(parcels_[parcel], station(), lanes_, lanes_.lanes[lane]);
+        cursor.demand = demand_of(parcels_[parcel], station(), lanes_, lane, servers_.count());
       }
       cursor.top_speed = flows ? 1 / cursor.demand.least : 0;
     }
@@ -151,7 +153,7 @@ class Pool {
   }
 
   void advance(const Step& step) {
-    servers_.advance(now_, step.end, busy_);
+    const bool rescaled = servers_.advance(now_, step.end, busy_);
     now_ = step.end;
     traffic_.move(step.length, front_within(), [&](double at) { return limit(at); });
     for (Job& job : jobs_) job.work(paused_ ? 0 : step.length * pace_, station());
@@ -161,9 +163,10 @@ class Pool {
       if (traffic_.cursors[lane].at == limit(runs_[lane].at)) end_run(lane);
     }
     commit_jobs();
-    if (now_ < regimes_.front().until) return;
+    const bool new_regime = now_ >= regimes_.front().until;
+    if (!new_regime && !rescaled) return;
     end_runs();
-    regimes_ = regimes_.subspan(1);
+    if (new_regime) regimes_ = regimes_.subspan(1);
     for (Run& run : runs_) run.priced = none;
   }
 
@@ -265,7 +268,7 @@ class Pool {
       double& at = traffic_.cursors[lane].at;
       parcels_.between(std::max(at, rereading_to_), position,
                        [&](std::size_t parcel, double low, double high) { give(lane, parcel, low, high, time, time); });
-      if (position > rereading_to_) at = std::max(at, position);
+      at = std::max(at, position);
     }
   }
 
@@ -273,19 +276,34 @@ class Pool {
     for (std::size_t lane = 0; lane < runs_.size(); ++lane) end_run(lane);
   }
 
-  /// A transaction leaves one service after the fluid has reached it; sooner, if a fault ends meanwhile.
+  /// When a transaction leaves that the fluid reached at `time`: one stay later, or as a change of regime has it.
+  double leaving_time(std::size_t lane, std::size_t parcel, double share, double time) const {
+    const double waited = time - std::lerp(parcels_.head(parcel).from, parcels_.head(parcel).to, share);
+    const double stay = traffic_.cursors[lane].demand.stay(waited) / runs_[lane].pace;
+    const double edge = regimes_.front().until;
+    if (time + stay <= edge || regimes_[1].station.paused) return time + stay;
+    const Demand next = demand_of(parcels_[parcel], regimes_[1].station, lanes_, lane, servers_.count());
+    return edge + std::min(stay, next.stay(waited)) * (time + stay - edge) / stay;
+  }
+
   void end_run(std::size_t lane) {
     Run& run = runs_[lane];
     const Traffic::Cursor& cursor = traffic_.cursors[lane];
     if (std::exchange(run.speed, 0) == 0 || cursor.at <= std::max(run.at, rereading_to_)) return;
     const auto parcel = static_cast<std::size_t>(run.at);
-    const double service = cursor.demand.service / run.pace;
-    double latest = regimes_.front().until;
-    if (now_ + service > latest)
-      latest += demand_of(parcels_[parcel], regimes_[1].station, lanes_, lanes_.lanes[lane]).service;
-    const double from = std::max(run.last_left, std::min(run.since + service, latest));
-    run.last_left = std::max(from, std::min(now_ + service, latest));
-    give(lane, parcel, run.at - std::floor(run.at), cursor.at - std::floor(run.at), from, run.last_left);
+    const auto reach = [&](double progress) {
+      const double share = std::lerp(run.at, cursor.at, progress) - static_cast<double>(parcel);
+      run.last_left = std::max(run.last_left, leaving_time(lane, parcel, share, std::lerp(run.since, now_, progress)));
+      return std::pair{share, run.last_left};
+    };
+    // A long stay need not be the same all along the run.
+    const double longest = cursor.demand.stay(now_ - parcels_.head(parcel).from);
+    const int parts = longest > 0.5 && (cursor.demand.group > 0 || now_ + longest > regimes_.front().until) ? 16 : 1;
+    auto [low, from] = reach(0);
+    for (int part = 1; part <= parts; ++part) {
+      const auto [high, to] = reach(static_cast<double>(part) / parts);
+      give(lane, parcel, std::exchange(low, high), high, std::exchange(from, to), to);
+    }
   }
 
   void give(std::size_t lane, std::size_t parcel, double low, double high, double from, double to) {
@@ -300,7 +318,7 @@ class Pool {
   }
 
   void note_backlog() {
-    double rows = traffic_.rows_waiting();
+    double rows = traffic_.rows_waiting(rereading_to_);
     for (const Job& job : jobs_) rows += job.rows_left(station());
     backlog_.add(now_, std::max(rows, 0.0));
   }

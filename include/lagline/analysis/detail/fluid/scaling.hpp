@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <lagline/analysis/detail/fluid/stretch.hpp>
 #include <lagline/pipeline/layout.hpp>
@@ -24,13 +25,14 @@ class ServerCount {
     return stays ? infinity : tick_;
   }
 
-  /// `busy` servers have worked from `since` to `now`, which is not past the next change.
-  void advance(double since, double now, double busy) {
+  /// `busy` servers have worked from `since` to `now`, which is not past the next change. True if the count changes.
+  bool advance(double since, double now, double busy) {
     work_ += busy * (std::min(now, tick_) - since);
-    if (now < tick_) return;
-    count_ = wanted(work_);
+    if (now < tick_) return false;
+    const int before = std::exchange(count_, wanted(work_));
     tick_ = tick_after(now);
     work_ = busy * (interval() - (tick_ - now));
+    return count_ != before;
   }
 
  private:

@@ -47,7 +47,10 @@ class Traffic {
   double front_speed = 0;
 
   double rear() const { return std::ranges::min(cursors, {}, &Cursor::at).at; }
-  double rows_waiting() const { return behind(front, &Amount::rows); }
+  /// Rows that have arrived and are not done. Those before `done` were done once already.
+  double rows_waiting(double done) const {
+    return behind(front, &Amount::rows) - (done > rear() ? behind(done, &Amount::rows) : 0);
+  }
   bool keeps_up(const Cursor& cursor) const { return cursor.at == front && cursor.speed == front_speed; }
 
   /// Shares out the servers from the rear, at `pace` times full speed, and gives how many are left. `claim(at, free)`
