@@ -12,15 +12,20 @@ if(LAGLINE_CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${LAGLINE_CCACHE})
 endif()
 
-# lagline_program(name optimisation sources...). A CMAKE_BUILD_TYPE, if there is one, replaces the optimisation.
-function(lagline_program name optimisation)
+# Gives a target the library, the warnings and its optimisation, which a CMAKE_BUILD_TYPE replaces.
+function(lagline_own_code name optimisation)
   if(LAGLINE_OPTIMISATION)
     set(optimisation ${LAGLINE_OPTIMISATION})
   endif()
-  add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE lagline::io)
   target_compile_options(${name} PRIVATE ${lagline_warnings} "$<$<CONFIG:>:${optimisation}>")
   set_target_properties(${name} PROPERTIES COMPILE_WARNING_AS_ERROR ${PROJECT_IS_TOP_LEVEL})
+endfunction()
+
+# lagline_program(name optimisation sources...)
+function(lagline_program name optimisation)
+  add_executable(${name} ${ARGN})
+  lagline_own_code(${name} "${optimisation}")
 endfunction()
 
 # The same for a program that is a test. Without a main function of its own, it gets Catch2's.

@@ -2,9 +2,8 @@
 # of the build, so a test can fail to compile for no reason but its mistake.
 file(GLOB cases CONFIGURE_DEPENDS *.cpp)
 add_library(corrections OBJECT ${cases})
-target_link_libraries(corrections PRIVATE lagline::lagline)
-target_compile_options(corrections PRIVATE ${lagline_warnings})
-set_target_properties(corrections PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 COMPILE_WARNING_AS_ERROR ON)
+lagline_own_code(corrections -O0)
+set_target_properties(corrections PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 set(includes "$<TARGET_PROPERTY:corrections,INCLUDE_DIRECTORIES>")
 foreach(source IN LISTS cases)
