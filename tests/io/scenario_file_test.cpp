@@ -55,6 +55,10 @@ TEST_CASE("a scenario file gives its values in base units") {
   CHECK(scenario.faults[0].halts());
 }
 
+TEST_CASE("a no-break space may stand before a unit") {
+  CHECK(io::parse_scenario(replaced(plain, "1 h", "2\u00a0h")).horizon == 2h);
+}
+
 TEST_CASE("stages and inputs keep the order of the file") {
   const Scenario scenario = io::parse_scenario(
       replaced(plain, "from = \"rep\"", "from = ['rep', 'a']\n[replicat.a]\nfrom = 'ext'\napply = '1 rows/s'"));

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <lagline/io/detail/blank_stages.hpp>
+#include <lagline/io/detail/scanning.hpp>
 #include <lagline/io/detail/toml.hpp>
 #include <lagline/pipeline/scenario.hpp>
 
@@ -140,8 +141,18 @@ class TomlReader {
     }
   }
 
+  /// A quantity that was pasted from a document may have a no-break space before its unit.
+  static std::string with_plain_spaces(std::string text) {
+    for (std::size_t at = 0; (at = text.find(no_break_space, at)) != std::string::npos;) {
+      text.replace(at, no_break_space.size(), no_break_space.size(), ' ');
+    }
+    return text;
+  }
+
   static std::string text_of(const toml::node& node, Field field) {
-    if (const auto* text = node.as_string()) return text->get();
+    if (const auto* text = node.as_string()) {
+      return field.shape() == Field::Shape::text ? text->get() : with_plain_spaces(text->get());
+    }
     if (field.shape() == Field::Shape::text) fail({}, {"needs text in quotes"});
     if (const auto* flag = node.as_boolean()) return flag->get() ? "true" : "false";
     if (const auto* whole = node.as_integer()) return std::to_string(whole->get());
