@@ -28,7 +28,7 @@ TEST_CASE("diagnose reads standard input, spaces undated pastes and orders the p
       json::parse(run_lagline({"diagnose", "--chain", "alpha, omega", "--interval", "5min", "--json", "-"}, two_pastes).out);
   CHECK(told["stage"] == "ALPHA");
   CHECK(told["staleness_s"] == 1205);
-  CHECK(told["catch_up_s"] == 600);
+  CHECK(told["catch_up_s"] == 1205 / 2.0);
   CHECK(json::parse(run_lagline({"diagnose", "--threshold", "1h", "--json"}, two_pastes).out)["health"] == "healthy");
 }
 

@@ -119,7 +119,7 @@ TEST_CASE("Heartbeat queries read the same in other spellings of dates") {
   for (const char* form :
        {"Y-m-d H:M:S.f", "Y-m-dTH:M:S.fZ", "Y/m/d H:M:S.f", "d.m.y H:M:S.f", "d.m.Y H:M:S.f", "d/m/Y H:M:S.f",
         "m/d/Y I:M:S.f p", "d/m/y H:M:S.f", "d-m-Y H:M:S.f", "d-b-Y H:M:S.f", "d b Y I:M:S.f p", "b d Y H:M:S.f",
-        "Y-m-d H:M:S.f +02:00", "d-b-y I.M.S.f p UTC", "Y-m-d-H.M.S.f"}) {
+        "Y-m-d H:M:S.f +02:00", "d-b-y I.M.S.f p UTC", "Y-m-d-H.M.S.f", "Ymd H:M:S.f"}) {
     INFO(form);
     for (const int sample : {8, 9, 10, 11}) check_same(sample, oracle_stamps_as(form));
   }

@@ -32,6 +32,12 @@ TEST_CASE("Undated pastes give a trend only with an interval") {
   CHECK(diagnose_texts({view + "1790,10", view + "1190,10"}, {.interval = 5min}).catch_up == 10min);
 }
 
+TEST_CASE("An interval and a checkpoint's time together date a recovery") {
+  const std::string undated =
+      replaced(replaced(monitoring_sample(6), "Tue May 20 10:55:40 EDT 2025", ""), "Tue May 20 11:05:40 EDT 2025", "");
+  CHECK_THAT(diagnose_text(undated, {.interval = 10min}).catch_up->count(), WithinAbs(2332, 1));
+}
+
 TEST_CASE("A date may stand after its paste, and summer time may begin between two") {
   CHECK(diagnose_text(info_all("00:30:00") + "Tue Mar 4 08:00:00 CET 2025\n" + info_all("00:20:00") +
                       "Tue Mar 4 08:05:00 CET 2025\n")

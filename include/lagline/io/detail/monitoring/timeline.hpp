@@ -49,13 +49,21 @@ class Timeline {
       for (Event& event : files_[file]) {
         if (!event.command) continue;
         if (event.is_heartbeat() && last_heartbeat) event.time.reset();  // local time must not mix with their UTC
-        if (!event.is_heartbeat()) last_process = std::max(last_process, event.time ? event.time : event.implied);
+        if (!event.is_heartbeat()) last_process = std::max(last_process, event.time);
         event.file = file;
         subjects[event.subject].push_back(&event);
       }
     }
     std::size_t most_rounds = 0;
-    for (auto& [subject, events] : subjects) most_rounds = std::max(most_rounds, count_rounds(events));
+    for (auto& [subject, events] : subjects) {
+      const std::size_t last_round = count_rounds(events);
+      most_rounds = std::max(most_rounds, last_round);
+      for (const Event* event : events) {
+        if (!interval || event->time || !event->implied) continue;
+        last_process = std::max<std::optional<Instant>>(
+            last_process, *event->implied + *interval * static_cast<double>(last_round - event->round));
+      }
+    }
     for (auto& [subject, events] : subjects) {
       const auto end = events.front()->is_heartbeat() ? last_heartbeat : last_process;
       if (interval) space(events, *interval, end.value_or(Instant{*interval * static_cast<double>(most_rounds)}));

@@ -86,7 +86,7 @@ class StampScanner {
 
   std::optional<WrittenStamp> scan() {
     skip_blanks(rest_);
-    if (!scan_date() || !scan_time()) return std::nullopt;
+    if (!(scan_compact_date() || scan_date()) || !scan_time()) return std::nullopt;
     scan_zone();
     if (fields_ == 2 && !scan_trailing_year()) return std::nullopt;
     return stamp_;
@@ -100,6 +100,20 @@ class StampScanner {
   bool time_is_next() const {
     std::string_view ahead = rest_;
     return take_digits(ahead).size() <= 2 && ahead.starts_with(':');
+  }
+
+  /// `20250611`.
+  bool scan_compact_date() {
+    std::string_view ahead = rest_;
+    const std::string_view digits = take_digits(ahead);
+    if (digits.size() != 8 || !digits.starts_with("20") || !(ahead.starts_with(' ') || ahead.starts_with('T')))
+      return false;
+    stamp_ = {{value_of(digits.substr(0, 4)), value_of(digits.substr(4, 2)), value_of(digits.substr(6))},
+              DateOrder::year_first,
+              true};
+    fields_ = 3;
+    rest_ = ahead;
+    return true;
   }
 
   bool scan_date() {
