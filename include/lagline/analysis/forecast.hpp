@@ -140,6 +140,7 @@ inline Forecast forecast(const Scenario& scenario, const ForecastOptions& option
       fluid::add_phases(span, upstream, target.phases);
   }
   result.approximations = fluid::approximations_of(layout, solved);
+  result.findings = findings(layout);
   result.assumptions = assumptions(scenario);
   return result;
 }

@@ -53,6 +53,7 @@ struct Forecast {
   std::vector<TargetForecast> targets{};
   std::vector<StageForecast> stages{};        ///< The processes, in the graph's order.
   std::vector<std::string> approximations{};  ///< Each names a stage, and says why its figures are rough.
+  std::vector<Finding> findings{};
   std::vector<Assumption> assumptions{};
 
   const TargetForecast& target(std::string_view name) const { return detail::named(targets, name, "Target"); }

@@ -27,6 +27,7 @@ struct Lane {
 /// What the schedule does to one passage.
 struct Traits {
   bool keyed = false;
+  bool even = false;       ///< It arrives evenly.
   bool contended = false;  ///< Other transactions are likely to need the key of one before it is done.
   double rows_scv = 0;
   double barrier_txns = 0;  ///< The shares of its transactions and of its rows that run alone.
@@ -113,6 +114,7 @@ class LaneBuilder {
       const Law& law = station_->passages[passage].law;
       Traits& traits = made_.traits[passage];
       traits.rows_scv = origin(passage).rows_scv;
+      traits.even = origin(passage).arrival_scv == 0;
       for (std::size_t part = 0; part < origin(passage).parts.size(); ++part) {
         traits.keyed = traits.keyed || has_keys(passage, part);
       }

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <utility>
 
-#include <lagline/analysis/detail/fluid/demand.hpp>
+#include <lagline/analysis/detail/fluid/work.hpp>
 
 /// Stations that have no servers: filters and timers.
 namespace lagline::detail::fluid {
