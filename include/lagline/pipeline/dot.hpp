@@ -14,6 +14,10 @@ namespace detail {
 inline std::string dot_label(std::string_view text) {
   std::string label;
   for (const char letter : text) {
+    if (label.ends_with('\xC2') && static_cast<unsigned char>(letter) < 0xA0) {  // a control character of two bytes
+      label.back() = '?';
+      continue;
+    }
     if (letter == '"' || letter == '\\') label += '\\';
     label += static_cast<unsigned char>(letter) < ' ' || letter == '\x7f' ? '?' : letter;
     if (letter == '&') label += "amp;";

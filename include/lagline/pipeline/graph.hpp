@@ -1,10 +1,12 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <functional>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -38,7 +40,7 @@ class Graph {
 
   template <class... Stages>
   Graph(Chain<Stages...> chain) {
-    add(std::move(chain));
+    add_series(erased(std::move(chain)));
   }
 
   template <Stage S>
@@ -49,24 +51,11 @@ class Graph {
   /// Adds and connects the stages: `auto [source, extract] = graph.add(source | extract)`.
   template <class... Stages>
   std::tuple<Node<Stages>...> add(Chain<Stages...> chain) {
-    const std::size_t first = size();
-    auto nodes = std::apply([&](Stages&... each) { return std::tuple{add(std::move(each))...}; }, chain.stages);
-    for (std::size_t next = first + 1; next < size(); ++next) boost::add_edge(next - 1, next, edges_);
-    return nodes;
+    std::size_t next = add_series(erased(std::move(chain)));
+    return {Node<Stages>{stages_[next++].name()}...};
   }
 
-  std::size_t add(AnyStage stage) {
-    if (stage.name().empty()) detail::fail(stage.kind(), {"a stage needs a name"});
-    if (size() == limits::stages) {
-      detail::fail(stage.place(), {"is past the limit of ", std::to_string(limits::stages),
-                                   " stages; model parts that share nothing one at a time"});
-    }
-    if (const auto [twin, is_new] = index_.try_emplace(stage.name(), size()); !is_new) {
-      detail::fail(stage.place(), {"the name is already used by ", stages_[twin->second].place()});
-    }
-    stages_.push_back(std::move(stage));
-    return boost::add_vertex(edges_);
-  }
+  std::size_t add(AnyStage stage) { return add_series({&stage, 1}); }
 
   template <class From, class To>
   void connect(const Node<From>& from, const Node<To>& to) {
@@ -151,6 +140,37 @@ class Graph {
   const Adjacency& adjacency() const { return edges_; }
 
  private:
+  template <class... Stages>
+  static std::array<AnyStage, sizeof...(Stages)> erased(Chain<Stages...>&& chain) {
+    return std::apply([](Stages&... each) { return std::array{AnyStage{std::move(each)}...}; }, chain.stages);
+  }
+
+  template <std::size_t Count>
+  std::size_t add_series(std::array<AnyStage, Count> series) {
+    return add_series(std::span<AnyStage>{series});
+  }
+
+  /// Adds all, each reading the one before it, or none. Gives the number of the first.
+  std::size_t add_series(std::span<AnyStage> series) {
+    for (const AnyStage& stage : series) {
+      if (stage.name().empty()) detail::fail(stage.kind(), {"a stage needs a name"});
+      const auto known = find(stage.name());
+      const AnyStage& twin = known ? stages_[*known] : *std::ranges::find(series, stage.name(), &AnyStage::name);
+      if (&twin != &stage) detail::fail(stage.place(), {"the name is already used by ", twin.place()});
+    }
+    if (size() + series.size() > limits::stages) {
+      detail::fail(series.back().place(), {"is past the limit of ", std::to_string(limits::stages),
+                                           " stages; model parts that share nothing one at a time"});
+    }
+    const std::size_t first = size();
+    for (AnyStage& stage : series) {
+      index_.emplace(stage.name(), boost::add_vertex(edges_));
+      if (size() > first) boost::add_edge(size() - 1, size(), edges_);
+      stages_.push_back(std::move(stage));
+    }
+    return first;
+  }
+
   std::vector<AnyStage> stages_;
   std::map<std::string, std::size_t, std::less<>> index_;
   Adjacency edges_;

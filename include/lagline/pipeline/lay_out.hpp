@@ -126,9 +126,10 @@ class LayoutBuilder {
       database.stations.push_back(*layout_.stages[replicat].main);
     }
     if (resources.depends_on_load()) layout_.shared.push_back(std::move(database));
-    if (!resources.site.empty() && !graph_->stage(resources.site).takes<Nothing>()) {
-      fail(below(current().place(), "site"), {"'", resources.site, "' is not a Source"});
-    }
+    if (resources.site.empty()) return;
+    at_place(below(current().place(), "site"), [&] {
+      if (!graph_->stage(resources.site).takes<Nothing>()) fail({}, {"'", resources.site, "' is not a Source"});
+    });
   }
 
   /// A balanced tree, so that a transaction passes log(inputs) merges.

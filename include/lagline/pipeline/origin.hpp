@@ -101,6 +101,11 @@ struct Cut {
   bool hashes_as(const Cut& other) const { return part == other.part && columns == other.columns; }
 };
 
+/// Which of a coordinated Replicat's `threads`, from 0, takes a key. The hash is not that of any range.
+inline int thread_of_key(std::uint64_t key, int threads) {
+  return static_cast<int>(Cut{.columns = detail::golden_step}.position(key) * threads);
+}
+
 /// The share of an origin's transactions that pass all `cuts`. Its likeliest keys are followed one by one.
 inline double share_passing(const Origin& origin, std::span<const Cut> cuts) {
   double share = 1;

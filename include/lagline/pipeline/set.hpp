@@ -74,8 +74,8 @@ inline std::vector<Located> locate(Scenario& scenario, std::string_view path) {
 inline void set(Scenario& scenario, std::string_view path, std::string_view value) {
   for (const Located& each : locate(scenario, path)) {
     detail::at_place(each.path, [&] { detail::assign(each.setting.field, value); });
-    std::erase(scenario.assumed, each.path);
   }
+  std::erase_if(scenario.assumed, [&](const std::string& guess) { return detail::matches(path, guess); });
 }
 
 /// The same from one text, as `--set` takes it: `replicat.rpar.appliers=16`. Quotes around the value are dropped.

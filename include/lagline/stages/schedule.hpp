@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cmath>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -47,6 +50,11 @@ struct Schedule {
   int min_appliers = 0;  ///< With `max_appliers`, the bounds of a count that follows the load; 0 if it is fixed.
   int max_appliers = 0;
   Duration scale_interval = off;
+
+  /// The count that would keep `at_work` appliers' worth of work 80% busy.
+  int appliers_for(double at_work) const {
+    return static_cast<int>(std::clamp<double>(std::ceil(at_work / 0.8 - 1e-6), min_appliers, max_appliers));
+  }
 };
 
 namespace detail {

@@ -32,6 +32,12 @@ class RunningJobs {
     entries_[at] = {finish, job};
   }
 
+  /// After finishes have been changed through `all`.
+  void sort() {
+    const RunningJobs unsorted = std::exchange(*this, {});
+    for (const Entry entry : unsorted.all()) insert(entry.finish, entry.job);
+  }
+
   std::span<Entry> all() { return {entries_.data() + begin_, size()}; }
   std::span<const Entry> all() const { return {entries_.data() + begin_, size()}; }
 
@@ -69,10 +75,8 @@ class ApplierCount {
   }
 
   void tick(const Schedule& schedule, double work) {
-    constexpr double wanted_busy = 0.8;
     const double now = next_tick_;
-    const double needed = std::ceil((work - work_) / (now - last_tick_) / wanted_busy - 1e-6);
-    set(static_cast<int>(std::clamp<double>(needed, schedule.min_appliers, schedule.max_appliers)), now);
+    set(schedule.appliers_for((work - work_) / (now - last_tick_)), now);
     start_interval(schedule.scale_interval.count(), now, work);
   }
 

@@ -27,6 +27,7 @@ class Engine {
     OwnedRunner runner{};
     Spool out{};
     std::optional<Txn> last_out{};
+    double stopped_since = infinity;
     double retain = 0;  ///< How much history the readers of `out` want kept.
   };
 
@@ -97,6 +98,8 @@ class Engine {
     layout_ = std::make_shared<const Layout>(std::move(layout));
     for (std::size_t station = 0; station < cells_.size(); ++station) {
       cells_[station].runner->configure(seat(station), now_);
+      double& stopped_since = cells_[station].stopped_since;
+      stopped_since = layout_->stations[station].stopped ? std::min(stopped_since, now_) : infinity;
       cells_[station].retain = 0;
       for (const Wiring::Reader reader : wiring_->readers[station]) {
         const StageLayout& stage = layout_->stages[layout_->stations[reader.station].stage];

@@ -59,6 +59,7 @@ class Cutter {
   const Txn& current() const { return wholes_[current_].txn; }
   double next_rows() const { return rows_left_ > piece_rows_ * (1 + 1e-9) ? piece_rows_ : rows_left_; }
   const Slab<Whole>& wholes() const { return wholes_; }
+  double last_commit() const { return last_commit_; }
 
   void begin(const Txn& txn, double piece_rows) {
     current_ = wholes_.take();
@@ -79,7 +80,8 @@ class Cutter {
   }
 
   /// Notes a piece's commit. Gives the whole if that was its last; it is valid until the next `begin`.
-  const Whole* commit(const Job& piece) {
+  const Whole* commit(const Job& piece, double time) {
+    last_commit_ = time;
     Whole& whole = wholes_[piece.whole];
     whole.first_start = std::min(whole.first_start, piece.started);
     if (--whole.unfinished > 0 || (cutting() && piece.whole == current_)) return nullptr;
@@ -93,6 +95,7 @@ class Cutter {
   double rows_left_ = 0;
   double piece_rows_ = 0;
   Index pieces_ = 0;
+  double last_commit_ = 0;
 };
 
 }  // namespace lagline::detail

@@ -58,6 +58,7 @@ class Scheduler final : public Cloned<Scheduler, Server> {
     });
   }
 
+  double last_piece_committed() const { return cutter_.last_commit(); }
   std::uint64_t held() const override { return held_; }
   int servers() const override { return appliers_.count(); }
   double server_time(double /*since*/, double now) const override { return appliers_.time(now); }
@@ -208,8 +209,8 @@ class Scheduler final : public Cloned<Scheduler, Server> {
     if (rule.threads == 1) return first;
     if (rule.spread) return first + job.piece % static_cast<std::uint64_t>(rule.threads);
     const std::uint32_t origin = seat.layout->mixes[job.txn.mix()].origin;
-    const double position = Cut{}.position(seat.keys->routing_key(origin, rule.routing_part, job.txn.ordinal()));
-    return first + static_cast<std::uint64_t>(position * rule.threads);
+    const std::uint64_t key = seat.keys->routing_key(origin, rule.routing_part, job.txn.ordinal());
+    return first + static_cast<std::uint64_t>(thread_of_key(key, rule.threads));
   }
 
   void start(Index index) {
@@ -259,7 +260,7 @@ class Scheduler final : public Cloned<Scheduler, Server> {
       chains_.leave(job.links, [&](Index next) {
         if (--jobs_[next].waits == 0) ready_.push(jobs_[next].order, next);
       });
-      const Cutter::Whole* whole = job.whole == no_index ? nullptr : cutter_.commit(job);
+      const Cutter::Whole* whole = job.whole == no_index ? nullptr : cutter_.commit(job, time);
       if (job.whole == no_index || whole != nullptr) {
         const Txn& txn = whole != nullptr ? whole->txn : job.txn;
         tally_.add(txn, rules_[txn], (whole != nullptr ? whole->first_start : started) - txn.ready, time);
@@ -284,7 +285,7 @@ class Scheduler final : public Cloned<Scheduler, Server> {
       if (std::exchange(job.duration, duration) != duration)
         job.finish = finish = now + job.left * duration * slowness_;
     }
-    std::ranges::stable_sort(running_.all(), {}, &RunningJobs::Entry::finish);
+    running_.sort();
     paused_since_ = pause ? now : infinity;
   }
 

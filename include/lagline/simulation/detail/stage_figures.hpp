@@ -77,14 +77,16 @@ inline void add_operator_view(const Engine& engine, const StageLayout& stage, St
   const double waiting_since = std::min(first_arrival(engine, *stage.entry).value_or(engine.now()),
                                         first_arrival(engine, *stage.main).value_or(engine.now()));
   const bool recovering = figures.status == ProcessStatus::recovering;
-  double checkpoint = tick(recovering ? engine.now() : std::max(last_done, waiting_since));
-  if (main.queue == Queue::apply) checkpoint = std::max(checkpoint, last_done);
+  const double last_free = recovering ? engine.now() : std::max(last_done, waiting_since);
+  double checkpoint = tick(std::min(last_free, engine.cell(*stage.main).stopped_since));
+  const auto* appliers = engine.runner<Scheduler>(*stage.main);
+  if (appliers != nullptr) checkpoint = std::max({checkpoint, last_done, appliers->last_piece_committed()});
 
   OperatorView& shown = figures.shown;
   shown.time_since_checkpoint = Duration{engine.now() - checkpoint};
   shown.at_eof = figures.backlog_txn == 0 && figures.status == ProcessStatus::running;
   if (last) shown.reported_lag = Duration{last->ready - last->commit};
-  shown.lag_at_checkpoint = last && checkpoint > last_done ? Duration{} : shown.reported_lag;
+  shown.lag_at_checkpoint = last && checkpoint > last_done && checkpoint <= last_free ? Duration{} : shown.reported_lag;
   if (recovering) shown.lag_at_checkpoint = Duration{engine.now()} - figures.recovery->current;
 
   const Spool& in = *engine.seat(*stage.entry).in;
