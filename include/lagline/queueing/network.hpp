@@ -119,7 +119,7 @@ class NetworkSolver {
     for (const NetworkRoute& route : routes_) merges_[route.to].add(rate_of(route), 1);
   }
 
-  /// Whitt's equations for departures, splits and merges, in each node's arrival scv less 1.
+  /// Whitt's equations for departures, splits and merges, which are linear in each node's arrival scv less 1.
   void solve_variability(bool through_queues) {
     const auto kept = [&](std::size_t node, double rate) {
       return merges_[node].weight(busy_[node]) * part_of(node, rate);
@@ -130,11 +130,14 @@ class NetworkSolver {
     }
     for (std::size_t i = 0; i < routes_.size(); ++i) {
       const NetworkRoute& route = routes_[i];
-      const Queue& before = solved_[route.from].queue;
-      const double paced = through_queues ? std::min(1.0, busy_[route.from] * busy_[route.from]) : 0;
+      Queue before = solved_[route.from].queue;
+      if (!through_queues) before.service = {};
+      before.arrival_scv = 1;
+      const double if_poisson = departure_scv(before);
+      before.arrival_scv = 2;
       const double passed = kept(route.to, rate_of(route)) * route.share;
-      gains_[i] = passed * (1 - paced);
-      unknown(route.to) += passed * paced * (before.service_scv - 1) / std::sqrt(before.servers);
+      gains_[i] = passed * (departure_scv(before) - if_poisson);
+      unknown(route.to) += passed * (if_poisson - 1);
     }
     solve_along(routes_, gains_, unknowns_);
   }

@@ -145,7 +145,7 @@ inline double Upstream::convoy_wait(const Hop& hop, double u) const {
   }
   if (busiest <= 0) return 0;
   const double length = std::log1p(0.804 * sized_load_ * std::pow(load_ / busiest / (1 + waited), 0.58));
-  const double route_load = std::min(0.999, 1 - (1 - u) * std::exp(-load_ / 2));
+  const double route_load = std::max(u, std::min(0.999, 1 - (1 - u) * std::exp(-load_ / 2)));
   const double catching_up = std::pow(detail::beside_poisson(route_load, a, v) * 2 / (1 + a), 0.302);
   const double pooled = std::pow(detail::pooling(u, 1 + 2.56 * sized_load_ * sized_load_, v, servers), 3.66);
   const double sized = std::pow(hop.size_cv, 0.727) * std::pow(hop.size_cv * hop.size_cv / v, 0.137);

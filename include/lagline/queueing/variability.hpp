@@ -1,9 +1,18 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
+
+#include <lagline/queueing/kingman.hpp>
 
 /// How the scv of the gaps in a flow changes as flows part and join, after Whitt's Queueing Network Analyzer.
 namespace lagline::queueing {
+
+/// Of what leaves a queue.
+inline double departure_scv(const Queue& queue) {
+  const double busy = std::min(1.0, utilization(queue));
+  return std::lerp(queue.arrival_scv, 1 + (queue.service_scv - 1) / std::sqrt(queue.servers), busy * busy);
+}
 
 /// Of a random `share` of a flow.
 constexpr double split_scv(double scv, double share) { return share * scv + 1 - share; }

@@ -39,7 +39,7 @@ inline double gini(double v) { return std::sqrt(v / (v + 3)); }
 inline double pooling(double u, double a, double v, int servers) {
   if (servers == 1) return 1;
   const double peakedness = 1 + (a - 1) * (1 - 0.936 * gini(v));
-  const double as_poisson = std::pow(u, std::pow(peakedness + 1e-9, -0.431 - 0.301 * (1 - u)));
+  const double as_poisson = std::pow(u, std::pow(std::max(peakedness, 1e-9), -0.431 - 0.301 * (1 - u)));
   if (as_poisson < 1e-200) return 0;
   const double by_service = std::pow(servers, 0.236 * (1 - u) * (1 - v) / (1 + v));
   return std::min(1.0, erlang_c(servers, servers * as_poisson) / as_poisson * by_service);

@@ -60,6 +60,7 @@ class Demand {
     const double cube = mean * (mean * mean + 3 * variance) + 2 * variance * job.sized * job.rows_scv;
     arrivals_.add(job.rate, job.arrival_scv);
     load_ += job.rate * mean;
+    bunching_ += job.rate * (job.arrival_scv - 1) * mean * mean;
     squares_ += job.rate * (mean * mean + variance) * (1 + job.factor_scv);
     cubes_ += job.rate * cube * (1 + job.factor_scv) * (1 + 2 * job.factor_scv);
     rows_ += job.rate * job.rows;
@@ -75,10 +76,17 @@ class Demand {
   double service() const { return load_ > 0 ? load_ / rate() : 0; }
   double service_scv() const { return load_ > 0 && std::isfinite(squares_) ? excess(squares_ / load_ / service()) : 0; }
 
+  /// Of the gaps, as a queue with this `utilization` feels them: a job's own count for more, the longer it is.
+  double arrival_scv(double utilization) const {
+    const bool timed = load_ > 0 && std::isfinite(squares_);
+    const double scv =
+        timed ? 1 + arrivals_.weight(utilization) * bunching_ / load_ / service() : arrivals_.scv(utilization);
+    return scv < 1e-12 ? 0 : scv;
+  }
+
   /// The queue, if every service takes `stretch` times as long.
   queueing::Hop hop(int servers, double stretch = 1) const {
-    const double arrival_scv = arrivals_.scv(load_ * stretch / servers);
-    queueing::Hop hop{{TxnRate{rate()}, arrival_scv < 1e-12 ? 0 : arrival_scv, Duration{service() * stretch},
+    queueing::Hop hop{{TxnRate{rate()}, arrival_scv(load_ * stretch / servers), Duration{service() * stretch},
                        service_scv(), servers}};
     if (hop.queue.service_scv == 0) return hop;
     hop.service_cube = cubes_ / load_ / (service() * service());
@@ -93,6 +101,7 @@ class Demand {
 
   queueing::Merge arrivals_;
   double load_ = 0;
+  double bunching_ = 0;
   double squares_ = 0;
   double cubes_ = 0;
   double rows_ = 0;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -65,10 +66,17 @@ class KeyUse {
   bool cut_ = false;
 };
 
+/// The first part of a mix, from `part` on, that has rows and keys.
+inline std::optional<std::size_t> first_keyed_part(const Layout& layout, std::uint32_t mix, std::size_t part = 0) {
+  for (const std::vector<double>& rows = layout.mixes[mix].part_rows; part < rows.size(); ++part) {
+    if (rows[part] > 0 && layout.origin_of(mix).has_keys(part)) return part;
+  }
+  return std::nullopt;
+}
+
 inline void add_key_uses(const Layout& layout, std::uint32_t mix, std::size_t owner, std::vector<KeyUse>& uses) {
-  const std::vector<double>& part_rows = layout.mixes[mix].part_rows;
-  for (std::size_t part = 0; part < part_rows.size(); ++part) {
-    if (part_rows[part] > 0 && layout.origin_of(mix).has_keys(part)) uses.emplace_back(layout, mix, part, owner);
+  for (auto part = first_keyed_part(layout, mix); part; part = first_keyed_part(layout, mix, *part + 1)) {
+    uses.emplace_back(layout, mix, *part, owner);
   }
 }
 

@@ -27,8 +27,9 @@ class KeyQueues {
   };
 
   /// `jobs` has one for each passage, with the time for which it holds its keys.
-  KeyQueues(const Layout& layout, const Station& station, std::span<const Job> jobs, const queueing::Upstream& upstream)
-      : jobs_{jobs}, upstream_{&upstream} {
+  KeyQueues(const Layout& layout, const Station& station, std::span<const Job> jobs, const queueing::Upstream& upstream,
+            int servers)
+      : jobs_{jobs}, upstream_{&upstream}, servers_{servers} {
     std::vector<KeyUse> uses;
     for (std::size_t i = 0; i < jobs.size(); ++i) {
       rate_ += jobs[i].rate;
@@ -45,7 +46,7 @@ class KeyQueues {
   double count() const { return count_; }
   /// The sum of the squares of the keys' utilizations, less what regular turns spare them.
   double crowding() const { return crowding_; }
-  /// The share of time for which a transaction that waits for its key would hold up others, in trail order.
+  /// The part of that which would hold up other keys, if transactions started in trail order.
   double stalling() const { return stalling_; }
 
  private:
@@ -81,8 +82,11 @@ class KeyQueues {
     const double if_poisson = key.squares() / (2 * (1 - key.load()));
     const double kingman = queueing::kingman_wait(hop.queue)->count();
     count_ += keys;
-    crowding_ += keys * key.load() * key.load() * (in_turn ? std::min(1.0, visit->wait.mean.count() / if_poisson) : 1);
-    stalling_ += keys * key.rate() * (1 - share) * visit->wait.mean.count() * (1 - key.load());
+    const double crowding =
+        keys * key.load() * key.load() * (in_turn ? std::min(1.0, visit->wait.mean.count() / if_poisson) : 1);
+    const double scv = key.service_scv();
+    crowding_ += crowding;
+    stalling_ += crowding * (1 - std::max(share, 1.0 / servers_)) * (in_turn ? scv / (1 + scv) : 1);
     for (const KeyUse& use : uses) {
       const KeyUse::Reach reach = use.reach(first, last);
       const double picks = static_cast<double>(last - first) * reach.present * reach.share;
@@ -94,6 +98,7 @@ class KeyQueues {
 
   std::span<const Job> jobs_;
   const queueing::Upstream* upstream_;
+  int servers_;
   std::vector<Met> met_;
   std::optional<HotKey> hottest_;
   double rate_ = 0;

@@ -52,10 +52,9 @@ inline BySize by_size(const Job& job, const Law& law) {
 /// How many of `servers` the pieces of one transaction keep at work, if they have no key.
 inline double width_of(const BySize& parts, const Law& law, const Schedule& schedule, int servers) {
   const double whole_pieces = parts.large.rows / law.split_above;
-  const double chains = 1 + (parts.pieces - 1) * (1 - schedule.dependent_pieces);
   const double full_turns = std::floor(whole_pieces / servers);
   const double in_turns = whole_pieces / (full_turns + std::min(1.0, whole_pieces - full_turns * servers));
-  const double in_chains = chains / longest_of(chains, schedule.dependent_pieces * (1 - 1 / chains));
+  const double in_chains = whole_pieces / std::ceil(1 / (1 - schedule.dependent_pieces) - 1e-9);
   return std::clamp(std::min(in_turns, in_chains), 1.0, static_cast<double>(servers));
 }
 

@@ -14,8 +14,9 @@ struct Pace {
   bool shared = false;
   double full_stretch = 1;  ///< While all of the station's servers are at work.
   double mean_stretch = 1;
-  double all_busy = 0;     ///< The chance that all servers on the resource are at work.
-  double utilization = 0;  ///< Of the resource as a whole.
+  double all_busy = 0;      ///< The chance that all servers on the resource are at work.
+  double utilization = 0;   ///< Of the resource as a whole.
+  queueing::Wait as_one{};  ///< On a link, its part of the wait if all paths stood in one queue.
 };
 
 /// What a station that serves is asked to do, before any wait is known.

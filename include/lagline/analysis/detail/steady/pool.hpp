@@ -41,7 +41,7 @@ class Pool {
         hold_{commit_stretch(station, plan)},
         work_{layout, station, plan, hold_},
         holding_{holding_jobs()},
-        keys_{layout, station, holding_, node.upstream} {}
+        keys_{layout, station, holding_, node.upstream, plan.servers} {}
 
   Outcome solve() const {
     const double load = plan_->demand.load();
@@ -62,7 +62,7 @@ class Pool {
     out.effective_utilization = std::max(out.utilization, effective * plan_->servers / plan_->most_servers);
     if (queueing::saturated(effective)) out.effective_utilization = std::max(out.effective_utilization, effective);
     out.stays.assign(plan_->jobs.size(), {.overload = effective});
-    if (!queueing::saturated(effective)) add_waits(out, (1 - plain) / (1 - in_order), linked);
+    if (!queueing::saturated(effective)) add_waits(out, in_order, linked);
 
     work_.note_on(out.approximations);
     if (hold_ > 1 || in_order > plain * (1 + 1e-9)) note(out.approximations, Approximation::ordering);
@@ -92,21 +92,34 @@ class Pool {
   /// is the load at which they do; 0 if no transaction has two.
   double linked_load() const {
     if (plan_->servers == 1) return 0;
-    const double across = mean_over_txns([](const KeyQueues::Met& met) {
-      return met.picks > 1 + 1e-9 ? met.load / met.picks * (1 - 1 / met.picks) * (1 - met.overlap / met.picks) : 0;
+    const double scv = plan_->demand.service_scv();
+    const double across = mean_over_txns([scv](const KeyQueues::Met& met) {
+      if (met.picks <= 1 + 1e-9) return 0.0;
+      // The longest chain grows as the tallest branch of a random tree does, and more slowly among few keys.
+      const double branching = 2 * (met.picks - 1 + std::sqrt(met.picks * (met.picks - 1))) * (0.685 + 0.315 * scv);
+      const double depth = std::max(0.0, std::log(met.picks / met.overlap));
+      return met.load / met.picks * branching * depth / (depth + 2.1 + 0.8 * scv);
     });
-    return across > 0 ? own_key_load() + (2.3 + 1.3 * std::sqrt(plan_->demand.service_scv())) * across : 0;
+    return across > 0 ? own_key_load() + across : 0;
   }
 
   double own_key_load() const {
     return mean_over_txns([](const KeyQueues::Met& met) { return met.load / std::max(1.0, met.picks); });
   }
 
-  /// The capacity lost, as a square, while the head of the trail waits for its key and others wait behind it.
-  double stalling() const {
+  /// How nearly transactions start in trail order. A window of few more than the servers comes close to it.
+  double strictness() const {
     const double window = static_cast<double>(plan_->servers) / station_->schedule.lookahead;
-    const double strictness = station_->schedule.dispatch == Dispatch::in_order ? 1 : window < 0.05 ? 0 : window;
-    return strictness * keys_.stalling() * (1 - 1.0 / plan_->servers);
+    return keys_.stalling() == 0                               ? 0
+           : station_->schedule.dispatch == Dispatch::in_order ? 1
+           : window < 0.05                                     ? 0
+                                                               : window;
+  }
+
+  /// The capacity lost, as a square, while the head of the trail waits for its key and others wait behind it. As with
+  /// birthdays, the run before two transactions share a key grows with the root of the number of keys.
+  double stalling() const {
+    return strictness() * keys_.stalling() * 0.68 * std::pow(1 + plan_->demand.service_scv(), 0.85);
   }
 
   double wait_left_by_keys() const {
@@ -117,8 +130,19 @@ class Pool {
     return queueing::wait_left_by_keys(plan_->servers, load, busy * busy / keys_.crowding());
   }
 
-  void add_waits(Outcome& out, double by_order, double linked) const {
-    const queueing::Wait for_server = work_.wait(*node_).for_share(wait_left_by_keys() * wait_left_by_pace(*plan_));
+  void add_waits(Outcome& out, double in_order, double linked) const {
+    queueing::Wait for_server = work_.wait(*node_).for_share(wait_left_by_keys() * wait_left_by_pace(*plan_));
+    double by_order = 1;
+    if (const double strict = strictness(); strict > 0) {
+      const double lanes = work_.utilization() * plan_->servers / in_order;
+      for_server = either(for_server.for_share(1 - strict), work_.wait(*node_, in_order, lanes).for_share(strict));
+      by_order -= strict / std::max(1.0, lanes);
+    }
+    // Paths on one link wait no less in all than one queue would, counting the time by which they slow each other.
+    if (const queueing::Wait& as_one = plan_->pace.as_one; as_one.mean > Duration{}) {
+      const Duration slowed{(plan_->pace.mean_stretch - 1) * plan_->demand.service()};
+      if (as_one.mean - slowed > for_server.mean) for_server = as_one.for_share(1 - slowed / as_one.mean);
+    }
     const double by_links = linked > 0 ? (1 - own_key_load()) / (1 - linked) : 1;
     const double kingman = node_->kingman.value_or(Duration{}).count();
     const bool keys_matter = plan_->servers > 1;
@@ -126,9 +150,9 @@ class Pool {
     for (std::size_t i = 0; i < out.stays.size(); ++i) {
       const KeyQueues::Met met = keys_matter ? keys_.met(i) : KeyQueues::Met{};
       const double apart = met.picks > 1 ? 1 / (1 + (met.picks - 1) * met.overlap / met.picks) : 1;
-      const queueing::Wait for_keys = met.wait.for_share(apart * work_.narrow_share()).stretched(by_links);
+      const queueing::Wait for_keys = met.wait.for_share(apart * by_order * work_.narrow_share()).stretched(by_links);
       Stay& stay = out.stays[i];
-      stay.wait = (for_keys + for_server).stretched(by_order) + work_.own_wait(i);
+      stay.wait = for_keys + for_server + work_.own_wait(i);
       stay.kingman = key_kingman > kingman ? met.kingman : kingman;
       stay.stretch = work_.stretch(i) * hold_ * plan_->pace.mean_stretch;
     }

@@ -3,21 +3,35 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <optional>
 #include <vector>
 
-#include <lagline/analysis/detail/steady/key_queues.hpp>
+#include <lagline/analysis/detail/steady/key_bands.hpp>
 #include <lagline/analysis/detail/steady/outcome.hpp>
 #include <lagline/analysis/detail/steady/plan.hpp>
-#include <lagline/analysis/detail/steady/wide_work.hpp>
 #include <lagline/queueing/network.hpp>
 
 /// Servers that each have a queue of their own, as in a coordinated or a classic Replicat.
 namespace lagline::detail::steady {
 
-/// The share of a passage that each of its threads gets.
+/// The share of a passage that each of its threads gets. The likeliest keys are followed to their threads one by one.
 inline std::vector<double> thread_shares(const Layout& layout, const Passage& passage) {
-  (void)layout;
-  return std::vector<double>(static_cast<std::size_t>(passage.law.threads), 1.0 / passage.law.threads);
+  const int threads = passage.law.threads;
+  const Mix& mix = layout.mixes[passage.mix];
+  const std::optional<std::size_t> part = first_keyed_part(layout, passage.mix);
+  std::vector<double> shares(static_cast<std::size_t>(threads));
+  double rest = 1;
+  if (part && threads > 1 && mix.share > 0) {
+    for (const KeyChance& its : likeliest_keys(layout.origin_of(passage.mix), *part, 1024)) {
+      const auto on_it = [&](const Cut& cut) { return cut.part == *part; };
+      if (std::ranges::any_of(mix.cuts, [&](const Cut& cut) { return on_it(cut) && !cut.admits(its.key); })) continue;
+      const double share = std::min(rest, its.chance / (std::ranges::any_of(mix.cuts, on_it) ? mix.share : 1));
+      shares[static_cast<std::size_t>(Cut{}.position(its.key) * threads)] += share;
+      rest -= share;
+    }
+  }
+  for (double& share : shares) share += rest > 1e-9 ? rest / threads : 0;
+  return shares;
 }
 
 struct Thread {
@@ -38,7 +52,7 @@ struct Thread {
     const double commit = commits * stretch;
     const double rows = least_busy - (commits - spared) * stretch;
     const double most = commits / (commits - spared);
-    const double bunching = std::min(1.0, demand.hop(1).queue.arrival_scv + demand.service_scv());
+    const double bunching = std::min(1.0, demand.arrival_scv(least_busy) + demand.service_scv());
     double size = std::clamp(commit / (1 - rows), 1.0, most);
     for (int round = 0; round < 30; ++round) {
       const double arriving = commit + size * rows;
@@ -101,8 +115,8 @@ inline Outcome solve_threads(const Layout& layout, const Station& station, const
     if (thread.spared > 0) note(out.approximations, Approximation::grouping);
   }
   out.working += barriers.load() * stretch;
-  out.utilization = std::max({out.effective_utilization - barriers.load() * plan.pace.full_stretch,
-                              out.server_utilization, plan.pace.utilization});
+  out.utilization = std::max({out.server_utilization, plan.pace.utilization,
+                              out.effective_utilization - barriers.load() * plan.pace.full_stretch});
   out.effective_utilization = std::max(out.effective_utilization, out.utilization);
   if (barriers.rate() > 0) note(out.approximations, Approximation::barriers);
 

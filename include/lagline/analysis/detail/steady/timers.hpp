@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include <lagline/analysis/detail/steady/demand.hpp>
+#include <lagline/queueing/distribution.hpp>
 
 /// Polling and flushing, which hold work and then release it in bursts.
 namespace lagline::detail::steady {
@@ -17,7 +18,7 @@ struct Hold {
 inline Hold poll_hold(double period) { return {period / 2, period, period}; }
 
 /// Whichever of the outlet's three rules holds output least. Its mean is infinite if none ever lets go.
-inline Hold flush_hold(const Outlet& outlet, double rate, double txn_bytes, double arrival_scv) {
+inline Hold flush_hold(const Outlet& outlet, double rate, double txn_bytes, double gap_scv) {
   const double timer = outlet.flushsecs.count();
   const double quiet = outlet.quiet.count();
   const double filling = std::max(0.0, std::ceil(outlet.buffer.count() / txn_bytes - 1e-9) - 1) / rate;
@@ -25,10 +26,13 @@ inline Hold flush_hold(const Outlet& outlet, double rate, double txn_bytes, doub
   const double joining = std::isfinite(timer) ? rate * timer : 0;
   const Hold by_timer{timer * (1 + joining / 2) / (1 + joining), joining > 1 ? timer * (1 - 1 / joining) : 0, timer};
   const Hold by_buffer{filling / 2, filling, filling};
-  const double if_even = quiet * rate < 1 ? quiet : infinity;
-  const double until_quiet = arrival_scv == 0 ? if_even : std::expm1(rate * quiet) / rate;
-  const Hold by_quiet{until_quiet, std::isfinite(until_quiet) ? std::min(until_quiet, 2 * (until_quiet - quiet)) : 0,
-                      until_quiet};
+  // Output leaves at the first gap that is longer than `quiet`.
+  const double longest = rate * quiet;
+  const double ending = gap_scv > 0 ? queueing::gamma_above(longest, gap_scv) : longest < 1 ? 1 : 0;
+  const double in_shorter =
+      gap_scv > 0 ? 1 - queueing::gamma_above(longest / (1 + gap_scv), gap_scv / (1 + gap_scv)) : 1 - ending;
+  const double until_gap = in_shorter / (ending * rate);
+  const Hold by_quiet{quiet + until_gap, 2 * until_gap, 2 * (1 - ending) / (ending * rate)};
   return std::ranges::min({by_timer, by_buffer, by_quiet}, {}, &Hold::mean);
 }
 
@@ -45,7 +49,7 @@ struct Bursts {
   double pass(const Demand& demand, double stretch, double lanes) {
     if (period == 0) return 0;
     const double size = demand.rate() * period;
-    const double ahead = std::max(0.0, size + std::min(1.0, demand.hop(1).queue.arrival_scv) - lanes);
+    const double ahead = std::max(0.0, size + std::min(1.0, demand.arrival_scv(0)) - lanes);
     const double wait = std::max(0.0, ahead * demand.service() * stretch / (2 * lanes) - spread);
     spread += wait;
     return wait;
@@ -54,7 +58,7 @@ struct Bursts {
   /// The share of a queue's ordinary wait that remains: that for what one burst leaves to the next.
   double carried_over(const Demand& demand, double utilization) const {
     if (period == 0 || demand.load() == 0) return 1;
-    const double variability = demand.hop(1).queue.arrival_scv + demand.service_scv();
+    const double variability = demand.arrival_scv(utilization) + demand.service_scv();
     const double slack = (1 - utilization) / utilization * std::sqrt(demand.rate() * period / variability);
     return std::exp(-1.165 * slack);
   }

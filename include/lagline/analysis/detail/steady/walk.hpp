@@ -70,6 +70,7 @@ class Walk {
   struct Leaving {
     std::vector<Journey> journeys{};
     Bursts bursts{};
+    double gap_scv = 1;  // of what last left a server
   };
 
   struct Tally {
@@ -90,6 +91,7 @@ class Walk {
       const Leaving& more = leaving_[input];
       flow.journeys.insert(flow.journeys.end(), more.journeys.begin(), more.journeys.end());
       if (more.bursts.period > flow.bursts.period) flow.bursts = more.bursts;
+      flow.gap_scv = more.gap_scv;
     }
     if (station.kind == Kind::origin) return write(station, flow.journeys);
     if (station.kind == Kind::merge) return gather(flow.journeys);
@@ -97,6 +99,7 @@ class Walk {
 
     if (station.serves()) {
       const Plan& plan = plans_[at];
+      flow.gap_scv = queueing::departure_scv(node->queue);
       serve(station, plan,
             station.schedule.by_thread ? solve_threads(*layout_, station, plan, *node)
                                        : Pool{*layout_, station, plan, *node}.solve(),
@@ -144,10 +147,9 @@ class Walk {
       job.rows *= layout_->mixes[passage.mix].row_bytes;
       bytes.add(job);
     }
-    const Hold hold =
-        station.kind == Kind::poll
-            ? poll_hold(station.time)
-            : flush_hold(station.outlet, bytes.rate(), bytes.row_rate() / bytes.rate(), bytes.hop(1).queue.arrival_scv);
+    const Hold hold = station.kind == Kind::poll
+                          ? poll_hold(station.time)
+                          : flush_hold(station.outlet, bytes.rate(), bytes.row_rate() / bytes.rate(), flow.gap_scv);
     StageEstimate& figures = stages_[station.stage].figures;
     note(figures.approximations, Approximation::timer);
     for (Journey& journey : flow.journeys) {

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <vector>
 
+#include <lagline/analysis/detail/steady/key_bands.hpp>
 #include <lagline/analysis/detail/steady/outcome.hpp>
 #include <lagline/analysis/detail/steady/plan.hpp>
 #include <lagline/queueing/network.hpp>
@@ -49,18 +50,25 @@ class WideWork {
 
   /// The wait for a server.
   queueing::Wait wait(const queueing::NodeSolution& node) const {
+    if (all_.load() == 0) return {};
     if (passages_.empty() && hold_ == 1) return node.best ? node.best->wait : queueing::Wait{};
-    const auto with = [&](int servers) {
-      const auto met = node.upstream.visit(all_.hop(servers, stretch() * servers / plan_->servers));
+    // One long transaction that holds up all commits makes the servers act as fewer, too.
+    const queueing::Wait narrow = wait(node, utilization(), plan_->servers / std::pow(hold_, 1.5));
+    if (wide_.load() == 0) return narrow;
+    const double share = wide_.squares() / all_.squares();
+    const queueing::Wait wide = wait(node, utilization(), plan_->servers * lane_squares_ / wide_.squares());
+    return either(narrow.for_share(1 - share), wide.for_share(share));
+  }
+
+  /// The wait for one of `lanes` servers, which need not be a whole number, at this `utilization`.
+  queueing::Wait wait(const queueing::NodeSolution& node, double utilization, double lanes) const {
+    const auto with = [&](double servers) {
+      const auto met = node.upstream.visit(all_.hop(static_cast<int>(servers), utilization * servers / all_.load()));
       return met ? met->wait : queueing::Wait{};
     };
-    if (wide_.load() == 0) return with(plan_->servers);
-    const double share = wide_.squares() / all_.squares();
-    const double lanes = std::max(1.0, plan_->servers * lane_squares_ / wide_.squares());
-    const double more = lanes - std::floor(lanes);
-    const queueing::Wait wide = either(with(static_cast<int>(lanes)).for_share(1 - more),
-                                       with(static_cast<int>(std::ceil(lanes))).for_share(more));
-    return either(with(plan_->servers).for_share(1 - share), wide.for_share(share));
+    const double fewer = std::max(1.0, std::floor(lanes));
+    const double more = std::max(0.0, lanes - fewer);
+    return more > 0 ? either(with(fewer).for_share(1 - more), with(fewer + 1).for_share(more)) : with(fewer);
   }
 
   void note_on(std::vector<Approximation>& approximations) const {
@@ -101,7 +109,7 @@ class WideWork {
       effect.drain = {Duration{drain * share}, share, Duration{drain}};
     } else {
       pieces_ = true;
-      if (!is_keyed(layout, passage.mix) && !station.schedule.by_thread)
+      if (!first_keyed_part(layout, passage.mix))
         width = width_of(parts, passage.law, station.schedule, plan_->servers);
       if (work.service() > 0) effect.stretch -= share * work.service() * (1 - 1 / width) / whole.service();
     }
@@ -110,14 +118,6 @@ class WideWork {
     const double before = wide_.squares();
     wide_.add(work);
     lane_squares_ += (wide_.squares() - before) / width;
-  }
-
-  static bool is_keyed(const Layout& layout, std::uint32_t mix) {
-    const std::vector<double>& rows = layout.mixes[mix].part_rows;
-    for (std::size_t part = 0; part < rows.size(); ++part) {
-      if (rows[part] > 0 && layout.origin_of(mix).has_keys(part)) return true;
-    }
-    return false;
   }
 
   const Plan* plan_;
