@@ -157,6 +157,23 @@ TEST_CASE("the imported scenario runs, and shows the slow pump's timers as lag")
   CHECK(results.target("dwpdb").applied_txn > 0);
 }
 
+TEST_CASE("each sample runs alone, between its stand-ins") {
+  for (const std::filesystem::path& path : sample_paths()) {
+    CAPTURE(path);
+    const Results results = simulate(io::import_parameters({&path, 1}, {"horizon=60 s"}).scenario);
+    CHECK(results.worst().applied_txn > 0);
+    CHECK(results.worst().peak_lag < 39s);
+  }
+}
+
+TEST_CASE("a deferred Replicat runs as far behind as it asks") {
+  const io::Imported imported = import_texts(
+      {"REPLICAT r\nDBOPTIONS INTEGRATEDPARAMS (PARALLELISM 6)\nDEFERAPPLYINTERVAL 1 MIN\nMAP a.b, TARGET a.b;"});
+  const Duration lag = simulate(imported.scenario).worst().peak_lag;
+  CHECK(lag > 60s);
+  CHECK(lag < 64s);  // two polls and a flush, of 1 s each
+}
+
 TEST_CASE("the order of the files changes nothing, nor does naming one twice or naming what they include") {
   auto paths = sample_paths();
   std::ranges::reverse(paths);

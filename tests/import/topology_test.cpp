@@ -59,7 +59,7 @@ TEST_CASE("equal trails are told apart by a comment, or else by names, with a fl
   CHECK(flags_of(guessed, Kind::ambiguous_link).size() == 2);
   CHECK(flags_of(guessed, Kind::applied_twice).empty());
 
-  files[3] += "\n-- Added by: ADD REPLICAT r1, PARALLEL, INTEGRATED, EXTTRAIL /gg/dirdat/BB";
+  files[3] += "\n-- Added by: ADD\xC2\xA0REPLICAT r1, PARALLEL, INTEGRATED, EXTTRAIL /gg/dirdat/BB";
   const auto hinted = import_texts(files);
   CHECK(input_of(hinted, "r1") == "p2:bb");
   CHECK(value_of(hinted, "replicat.r1.mode") == "parallel");
@@ -128,6 +128,15 @@ TEST_CASE("a table that goes to two target tables is not applied twice") {
   };
   CHECK(to("dw.emp").size() == 1);
   CHECK(to("dw.emp_history").empty());
+}
+
+TEST_CASE("two services are two targets, though their catalogs have one name") {
+  const auto at = [](const std::string& site) {
+    return replicat(site, "USERID gg@" + site + "_db\nMAP hr.*, TARGET pdb1.hr.*;");
+  };
+  const auto imported = import_texts({capture, at("dr"), at("test")});
+  CHECK(imported.scenario.graph.find("test_db"));
+  CHECK(flags_of(imported, Kind::applied_twice).empty());
 }
 
 TEST_CASE("a parent and a child that are divided alike are not apart") {

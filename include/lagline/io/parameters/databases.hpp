@@ -25,10 +25,14 @@ struct Databases {
   std::vector<SharedDatabase> targets;
 };
 
-/// An instance may hold several databases, so it counts only if nothing else is known.
+/// Copies of a database often keep its catalog's name, so that counts only without a service. An instance may hold
+/// several databases, so it counts only if nothing else is known.
 inline std::vector<DatabaseClue> telling_clues(const Group& group) {
+  using enum DatabaseClue::Type;
+  const bool has_service = std::ranges::count(group.clues, service, &DatabaseClue::type) > 0;
   std::vector<DatabaseClue> clues = group.clues;
-  std::erase_if(clues, [](const DatabaseClue& clue) { return clue.type == DatabaseClue::Type::instance; });
+  std::erase_if(
+      clues, [&](const DatabaseClue& clue) { return clue.type == instance || (has_service && clue.type == catalog); });
   return clues.empty() ? group.clues : clues;
 }
 

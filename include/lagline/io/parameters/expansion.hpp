@@ -30,7 +30,8 @@ struct Library {
   std::size_t words = 0;
 
   void spend(std::size_t count, std::string_view file) {
-    if ((words += count) <= import_limits::words) return;
+    words += count;
+    if (words <= import_limits::words) return;
     fail(file, {"the files expand to more than ", std::to_string(import_limits::words),
                 " words; look for macros or includes that multiply, or import fewer files"});
   }
@@ -96,8 +97,9 @@ class Expander {
     const bool joins =
         !token.spaced && token.type == Token::Type::word && !out_.empty() && out_.back().type == token.type;
     if (!joins) return out_.push_back(token);
-    out_.back().text += token.text;
-    if (token.file->included) out_.back().file = token.file, out_.back().line = token.line;
+    Token& word = out_.back();
+    word.text += token.text;
+    if (token.file->included) word = {std::move(word.text), token.file, token.line, word.type, word.spaced};
   }
 
   void include(const Token& directive, const std::string& path, int depth) {

@@ -96,6 +96,8 @@ struct DatabaseClue {
   Type type{};
   std::string name{};
   bool showable = false;  ///< It stands in the parameter file itself.
+
+  bool operator==(const DatabaseClue&) const = default;
 };
 
 /// What a comment such as `-- add replicat r1, integrated, exttrail ./dirdat/rt` says.

@@ -63,8 +63,7 @@ inline std::vector<Group> read_groups(std::span<const ParameterFile> files, Find
     auto& [group, raised] = readings.emplace_back();
     group = GroupReader{raised}.read(file, library);
   }
-  std::ranges::stable_sort(readings, {},
-                           [](const FileReading& its) { return std::tie(its.first.name, its.first.file); });
+  std::ranges::sort(readings, {}, [](const FileReading& its) { return std::tie(its.first.name, its.first.file); });
   leave_out_others(readings, library, flags);
 
   std::vector<Group> groups;
@@ -77,7 +76,8 @@ inline std::vector<Group> read_groups(std::span<const ParameterFile> files, Find
                                          group.name, "; if this file is a copy, leave it out"})});
     }
     for (ReviewFlag& flag : raised) flags.emplace_back(std::move(flag)).processes = {group.name};
-    if ((trails += group.trails.size()) > import_limits::trails) {
+    trails += group.trails.size();
+    if (trails > import_limits::trails) {
       fail(group.file, {"the files write more than ", std::to_string(import_limits::trails),
                         " trails; import one system at a time"});
     }

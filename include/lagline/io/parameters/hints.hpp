@@ -11,14 +11,21 @@
 /// What a file lets slip about things that it does not set: its database, and how its process was added.
 namespace lagline::io::detail::prm {
 
-/// Notes the database that a login names. Of an account, only a plain name after the `@` is kept.
-inline void read_login(const Statement& statement, std::vector<DatabaseClue>& clues) {
+/// A process has one database, so a few names tell all that many would.
+inline void add_clue(std::vector<DatabaseClue>& clues, DatabaseClue clue) {
+  constexpr std::size_t enough = 8;
+  if (clues.size() < enough && std::ranges::count(clues, clue) == 0) clues.push_back(std::move(clue));
+}
+
+/// Notes the database that a login names. Of an account, only a plain name after the `@` is kept. Gives false if
+/// the statement has no value.
+inline bool read_login(const Statement& statement, std::vector<DatabaseClue>& clues) {
   using Type = DatabaseClue::Type;
   const auto note = [&](Type type, std::string_view name) {
     const auto plain = [](char c) { return is_letter(c) || is_digit(c) || c == '_'; };
     const auto included = [](const Token& token) { return token.file->included; };
     const bool showable = std::ranges::all_of(name, plain) && std::ranges::none_of(statement.tokens, included);
-    if (!name.empty()) clues.push_back({type, lower_case(name), showable});
+    if (!name.empty()) add_clue(clues, {type, lower_case(name), showable});
   };
   for (Cursor cursor{statement.tokens}; !cursor.done();) {
     const Token& word = cursor.take();
@@ -35,6 +42,7 @@ inline void read_login(const Statement& statement, std::vector<DatabaseClue>& cl
       note(Type::instance, cursor.take().text);
     }
   }
+  return !statement.values().done();
 }
 
 /// Finds a comment that holds the ADD command of `process`.
@@ -44,7 +52,7 @@ inline Hint read_hint(const Names& comments, std::string_view process) {
   for (const std::string& comment : comments) {
     const std::string upper = upper_case(comment);
     std::size_t start = upper.find("ADD");
-    while (start != std::string::npos && !is_blank(upper[start + 3])) start = upper.find("ADD", start + 1);
+    while (start != std::string::npos && is_letter(upper[start + 3])) start = upper.find("ADD", start + 1);
     if (start == std::string::npos) continue;
     const Lexed lexed = Lexer{std::string_view{comment}.substr(start), nowhere}.run();
     Cursor cursor{lexed.tokens};

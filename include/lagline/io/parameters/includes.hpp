@@ -40,9 +40,9 @@ inline std::optional<ParameterFile> find_beside(const std::filesystem::path& fro
     for (const fs::path relative : {std::string{end}, lower_case(end)}) {
       if (relative.has_root_path()) continue;
       const fs::path file = fs::canonical(root / relative, error);
-      if (error || std::mismatch(root.begin(), root.end(), file.begin(), file.end()).first != root.end()) continue;
-      if (!fs::is_regular_file(file, error)) continue;
-      const fs::path name = from.parent_path() / file.lexically_relative(root);
+      const fs::path within = file.lexically_relative(root);
+      if (error || within.empty() || *within.begin() == ".." || !fs::is_regular_file(file, error)) continue;
+      const fs::path name = from.parent_path() / within;
       return ParameterFile{name.string(), read_text(file, import_limits::file_bytes)};
     }
   }

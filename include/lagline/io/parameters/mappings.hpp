@@ -140,8 +140,10 @@ class MappingReader {
       if (option.is("DEF TARGETDEF EXITPARAM SQLPREDICATE")) cursor.take_unspaced();
     } else {
       report(Kind::not_understood, "an option of this statement is not understood, and is left out");
-      while (!cursor.done() && !cursor.at(','))
-        cursor.at('(') ? void(cursor.take_parenthesised()) : void(cursor.take());
+      while (!cursor.done() && !cursor.at(',')) {
+        cursor.take();
+        cursor.take_parenthesised();
+      }
     }
   }
 

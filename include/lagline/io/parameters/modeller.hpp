@@ -65,7 +65,7 @@ class Modeller {
     }
     Names tables = topology_->tables.names(captured);
     if (tables.empty()) tables.emplace_back("EXCLUDED");
-    const double rate = parse<double>(to_string(guesses::txns_per_source / static_cast<double>(tables.size())));
+    const auto rate = parse<double>(to_string(guesses::txns_per_source / static_cast<double>(tables.size())));
     Workload workload;
     for (std::string& table : tables) {
       workload.streams.push_back({.table = std::move(table), .rate = TxnRate{rate}, .rows = guesses::rows});

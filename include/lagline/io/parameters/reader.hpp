@@ -62,7 +62,7 @@ class GroupReader {
     if (head.is(keywords::exclusions)) return exclude(statement);
     if (head.is(keywords::trails)) return open_trail(statement);
     if (head.is("SOURCECATALOG")) return read_catalog(statement);
-    if (head.is("USERID USERIDALIAS SOURCEDB TARGETDB SETENV")) return read_login(statement, group_.clues), true;
+    if (head.is("USERID USERIDALIAS SOURCEDB TARGETDB SETENV")) return read_login(statement, group_.clues);
     if (head.is(network_parameters)) return read_host(statement);
     const bool gives_figures = read_figures(statement, group_.figures);
     if (!read_options(statement) && !gives_figures) group_.passed_over.insert(upper_case(head.text));
@@ -106,8 +106,7 @@ class GroupReader {
   void note_catalog(const Statement& statement, const Mapping& mapping) {
     const std::string catalog = lower_case(lagline::detail::split_at(mapping.target, '.').first);
     if (!statement.head().is("MAP") || !has_catalog(mapping.target) || is_pattern(catalog)) return;
-    if (!group_.clues.empty() && group_.clues.back().name == catalog) return;
-    group_.clues.push_back({DatabaseClue::Type::catalog, catalog, !statement.head().file->included});
+    add_clue(group_.clues, {DatabaseClue::Type::catalog, catalog, !statement.head().file->included});
   }
 
   bool exclude(const Statement& statement) {

@@ -41,7 +41,7 @@ inline Inference mode_of(const Group& group) {
   const std::string word = group.first_stated(
       "APPLY_PARALLELISM MIN_APPLY_PARALLELISM MAX_APPLY_PARALLELISM MAP_PARALLELISM SPLIT_TRANS_RECS "
       "LOOK_AHEAD_TRANSACTIONS CHUNK_SIZE COMMIT_SERIALIZATION");
-  const Inference hinted{group.hint.mode, "a comment adds it so"};
+  Inference hinted{group.hint.mode, "a comment adds it so"};
   if (!word.empty()) return {"parallel", "it has " + word};
   if (group.hint.mode == "parallel") return hinted;
   if (group.states("INTEGRATEDPARAMS")) return {"integrated", "it has INTEGRATEDPARAMS"};
@@ -79,7 +79,7 @@ inline void align_catalogs(std::vector<Group>& groups, Flags& flags) {
     const auto align = [&](std::string& name) {
       if (has_catalog(name) == wanted || name == "*.*") return;
       changed.push_back(name);
-      name = wanted ? prefix + name : std::string{lagline::detail::split_at(name, '.').second};
+      name = wanted ? join({prefix, name}) : std::string{lagline::detail::split_at(name, '.').second};
     };
     const bool may_capture =
         group.role == Group::Role::extract && input_of(group).value != "trail" && !writes_remotely(group);

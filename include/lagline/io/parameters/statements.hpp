@@ -35,7 +35,10 @@ inline bool goes_on(const Statement& statement, int depth, const Token& next) {
 /// Takes the next statement. `cursor` must be at its first token.
 inline Statement take_statement(Cursor& cursor) {
   Statement statement{{cursor.take()}};
-  if (statement.head().is(keywords::switches)) return cursor.accept(','), statement;
+  if (statement.head().is(keywords::switches)) {
+    cursor.accept(',');
+    return statement;
+  }
   int depth = statement.head().nesting();
   bool closed = false;
   while (!cursor.done() && !(closed = cursor.accept(';'))) {

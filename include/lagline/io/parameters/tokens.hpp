@@ -51,7 +51,7 @@ class Lexer {
   Lexer(std::string_view text, const Provenance& file) : rest_{text}, file_{&file} {}
 
   Lexed run() && {
-    while (skip_blanks(), !rest_.empty()) {
+    for (skip_blanks(); !rest_.empty(); skip_blanks()) {
       const char next = rest_.front();
       if (at_line_end()) {
         end_line();
@@ -212,7 +212,8 @@ class Cursor {
     if (!accept('(')) return {};
     const Tokens inside = rest_;
     for (int depth = 1; !done();) {
-      if ((depth += take().nesting()) == 0) return inside.first(inside.size() - rest_.size() - 1);
+      depth += take().nesting();
+      if (depth == 0) return inside.first(inside.size() - rest_.size() - 1);
     }
     return inside;
   }

@@ -82,7 +82,7 @@ class Linker {
       }
     }
     // One that writes a local trail may be what another reads.
-    std::ranges::stable_partition(undecided, std::not_fn(writes_remotely));
+    put_last(undecided, writes_remotely);
     for (Member& member : undecided) decide(std::move(member), pumps);
     for (Member& pump : pumps) pump.role = Group::Role::pump;
     link_all(std::move(pumps));
@@ -94,6 +94,11 @@ class Linker {
   }
 
  private:
+  static void put_last(std::vector<Member>& members, auto chosen) {
+    std::ranges::sort(members, {},
+                      [&](const Member& its) { return std::pair{chosen(its), std::string_view{its.name}}; });
+  }
+
   void decide(Member member, std::vector<Member>& pumps) {
     const TableSet wanted = topology_.tables.taken_by(member);
     const auto feeds = [&](TrailId id) {
@@ -124,9 +129,8 @@ class Linker {
   /// A pump whose comment names the trail of another waits for that one. Those with no trail to read share a stand-in.
   void link_all(std::vector<Member> readers) {
     std::vector<Member> orphans;
-    std::ranges::stable_partition(readers, [&, written = trails_written(readers)](const Member& reader) {
-      return !written.contains(reader.hint.trail);
-    });
+    const std::set<std::string> written = trails_written(readers);
+    put_last(readers, [&](const Member& reader) { return written.contains(reader.hint.trail); });
     for (Member& reader : readers) choose_input(reader) ? add(std::move(reader)) : orphans.push_back(std::move(reader));
     if (orphans.empty()) return;
     add_stand_in_extract(orphans);
@@ -203,7 +207,7 @@ class Linker {
   /// Names in one chain tend to end alike, as PFIN2 and RFIN2 do.
   std::ptrdiff_t likeness(const std::string& reader, TrailId id) const {
     const auto common_end = [&](const std::string& other) {
-      return std::mismatch(reader.rbegin(), reader.rend(), other.rbegin(), other.rend()).first - reader.rbegin();
+      return std::ranges::mismatch(reader.rbegin(), reader.rend(), other.rbegin(), other.rend()).in1 - reader.rbegin();
     };
     return common_end(topology_.members[id.process].name) + common_end(topology_.trail(id).name);
   }

@@ -39,13 +39,9 @@ inline bool is_one_of(std::string_view word, std::string_view words) {
   return false;
 }
 
-inline void add_once(Names& names, std::string name) {
-  if (std::ranges::find(names, name) == names.end()) names.push_back(std::move(name));
-}
-
 inline Names sorted_once(Names names) {
   std::ranges::sort(names);
-  names.erase(std::unique(names.begin(), names.end()), names.end());
+  names.erase(std::ranges::unique(names).begin(), names.end());
   return names;
 }
 
