@@ -18,10 +18,15 @@ using Lines = std::vector<std::string>;
 const fs::path root = LAGLINE_SOURCE_DIR;
 
 Lines lines_of(std::istream&& stream) {
-  REQUIRE(stream.good());
   Lines lines;
   for (std::string line; std::getline(stream, line);) lines.push_back(line);
   return lines;
+}
+
+Lines lines_of(const fs::path& file) {
+  INFO(file);
+  REQUIRE(is_regular_file(file));
+  return lines_of(std::ifstream{file});
 }
 
 /// The lines as one text, without the indentation that they share.
@@ -43,7 +48,7 @@ struct Block {
 };
 
 std::vector<Block> blocks_of(const fs::path& page) {
-  const Lines lines = lines_of(std::ifstream{page});
+  const Lines lines = lines_of(page);
   std::vector<Block> blocks;
   Block next;
   for (auto line = lines.begin(); line != lines.end(); ++line) {
@@ -76,7 +81,7 @@ std::vector<Block> all_blocks() {
 /// `file`, or with `file#name` the lines between `// [name]` and `// [/name]`.
 Lines source_of(const std::string& subject) {
   const std::size_t hash = subject.find('#');
-  Lines lines = lines_of(std::ifstream{root / subject.substr(0, hash)});
+  Lines lines = lines_of(root / subject.substr(0, hash));
   if (hash == std::string::npos) return lines;
   const auto marker = [&](const std::string& opening) {
     return std::ranges::find_if(lines,

@@ -106,10 +106,13 @@ inline void load_files(Scenario& scenario, const std::filesystem::path& folder) 
   for (const AnyStage& stage : scenario.graph.stages()) {
     if (stage.get_if<Source<>>() == nullptr) continue;
     Source<>& source = scenario.graph[Node<Source<>>{stage.name()}];
-    load(source.trace, stage.place() + ".trace", [](auto& text, auto name) { return parse_trace(text, name).data; });
+    load(source.trace, stage.place() + ".trace",
+         [](auto& text, const auto& name) { return parse_trace(text, name).data; });
     for (std::size_t index = 0; index < source.streams.size(); ++index) {
       load(source.streams[index].profile, detail::join({stage.place(), ".streams.", std::to_string(index), ".profile"}),
-           [](auto& text, auto name) { return std::make_shared<std::vector<RateStep>>(parse_profile(text, name)); });
+           [](auto& text, const auto& name) {
+             return std::make_shared<std::vector<RateStep>>(parse_profile(text, name));
+           });
     }
   }
 }
