@@ -56,6 +56,7 @@ inline Demand demand_of(std::span<const Stretch> parcel, const Station& station,
     double time = 0;
     for (const Stretch& some : parcel) {
       const std::size_t passage = passage_of(station, some.mix);
+      if (chain[passage] == 0) continue;
       time += chain[passage] * (1 - lanes.traits[passage].barrier_rows) *
               work_of(some, station.passages[passage].law, station.schedule);
     }

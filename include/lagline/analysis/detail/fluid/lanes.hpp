@@ -224,7 +224,7 @@ class LaneBuilder {
     std::vector<Lane> keys;
     keys.reserve(by_key.size());
     for (auto& entry : by_key) keys.push_back(std::move(entry.second));
-    std::ranges::stable_sort(keys, std::greater{}, [&](const Lane& key) { return load(key); });
+    std::ranges::sort(keys, std::greater{}, [&](const Lane& key) { return load(key); });
     add_lanes(keys, large, true);
     if (std::ranges::max(unlisted) > 1e-9) join(made_.lanes.back(), {unlisted, {ByPassage(size())}, 2});
   }
@@ -247,7 +247,7 @@ class LaneBuilder {
           std::span{threads}.subspan(static_cast<std::size_t>(law.first_thread), static_cast<std::size_t>(law.threads));
       double unlisted = 1;
       for (const auto [key, chance] : routing_keys(passage)) {
-        own[static_cast<std::size_t>(Cut{}.position(key) * law.threads)].share[passage] += chance;
+        own[static_cast<std::size_t>(thread_of_key(key, law.threads))].share[passage] += chance;
         unlisted -= chance;
       }
       for (Lane& thread : own) thread.share[passage] += unlisted > 1e-9 ? unlisted / law.threads : 0;

@@ -31,9 +31,9 @@ inline void check_departures(const queueing::Polyline& arrived, const queueing::
 }
 
 /// Gives what leaves, and the rows inside over time.
-inline std::pair<Stretches, queueing::Polyline> through_own_fluid(Stretches flow, const Station& station,
+inline std::pair<Stretches, queueing::Polyline> through_own_fluid(const Stretches& flow, const Station& station,
                                                                   std::string_view place) {
-  const Parcels parcels{std::move(flow)};
+  const Parcels parcels{flow};
   queueing::Polyline arrived;
   double total = 0;
   for (std::size_t parcel = 0; parcel < parcels.size(); ++parcel) {

@@ -31,11 +31,12 @@ struct Step {
 class Pool {
  public:
   /// What arrived more than `behind` seconds before `start` has passed by then, without delay.
-  Pool(const Layout& layout, std::span<const Regime> regimes, Lanes lanes, Stretches input, double start, double behind)
+  Pool(const Layout& layout, std::span<const Regime> regimes, Lanes lanes, const Stretches& input, double start,
+       double behind)
       : layout_{&layout},
         regimes_{regimes},
         lanes_{std::move(lanes)},
-        parcels_{std::move(input)},
+        parcels_{input},
         redo_{layout, station()},
         traffic_{parcels_, station(), lanes_, [&](const Stretch& some) { return is_read(some) ? 0 : some.rows; }},
         servers_{station(), start},

@@ -13,15 +13,13 @@ namespace lagline::detail::fluid {
 class ServerCount {
  public:
   ServerCount(const Station& station, double now)
-      : schedule_{station.schedule}, count_{station.servers}, tick_{tick_after(now)} {
-    if (tick_ < infinity) work_ = wanted_busy * count_ * (interval() - (tick_ - now));
-  }
+      : schedule_{station.schedule}, count_{station.servers}, tick_{tick_after(now)}, since_{now} {}
 
   int count() const { return std::min(count_, schedule_.lookahead); }
 
   double next_change(double now, double busy) const {
     if (tick_ == infinity) return infinity;
-    const bool stays = wanted(work_ + busy * (tick_ - now)) == count_ && wanted(busy * interval()) == count_;
+    const bool stays = wanted(work_ + busy * (tick_ - now)) == count_ && schedule_.appliers_for(busy) == count_;
     return stays ? infinity : tick_;
   }
 
@@ -31,18 +29,14 @@ class ServerCount {
     if (now < tick_) return false;
     const int before = std::exchange(count_, wanted(work_));
     tick_ = tick_after(now);
-    work_ = busy * (interval() - (tick_ - now));
+    since_ = tick_ - interval();
+    work_ = busy * (now - since_);
     return count_ != before;
   }
 
  private:
-  static constexpr double wanted_busy = 0.8;
-
   double interval() const { return schedule_.scale_interval.count(); }
-  int wanted(double work) const {
-    const double needed = std::ceil(work / interval() / wanted_busy - 1e-6);
-    return static_cast<int>(std::clamp<double>(needed, schedule_.min_appliers, schedule_.max_appliers));
-  }
+  int wanted(double work) const { return schedule_.appliers_for(work / (tick_ - since_)); }
   double tick_after(double time) const {
     return schedule_.max_appliers == 0 ? infinity : next_multiple(time, interval());
   }
@@ -50,7 +44,8 @@ class ServerCount {
   Schedule schedule_;
   int count_;
   double tick_;
-  double work_ = 0;  ///< Since the last tick.
+  double since_;     ///< The last tick, or the start.
+  double work_ = 0;  ///< Since then.
 };
 
 }  // namespace lagline::detail::fluid

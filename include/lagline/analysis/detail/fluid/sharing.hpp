@@ -28,16 +28,23 @@ inline void plan_together(std::span<Pool> pools, const SharedResource& shared) {
   const auto excess = [&](double crowd) { return plan_in_crowd(pools, shared, crowd) / crowd - 1 - 1e-9; };
   double low = 1;
   double high = 1;
-  for (double over = excess(high); over > 0; over = excess(high)) {
+  double over = excess(high);
+  double under = over;
+  while (under > 0) {
     low = high;
+    over = under;
     high *= std::max(1.05, 1 + over);
+    under = excess(high);
   }
-  if (low == high) return;
-  while (high - low > 1e-6 * high) {
-    const double middle = (low + high) / 2;
-    (excess(middle) > 0 ? low : high) = middle;
+  // Secants, with a halving between them since the excess has corners and steps.
+  double planned = high;
+  for (bool halves = false; under < -1e-7 && high - low > 1e-7 * high; halves = !halves) {
+    planned = std::lerp(low, high, halves ? 0.5 : std::clamp(over / (over - under), 0.001, 0.999));
+    const double found = excess(planned);
+    (found > 1e-7 ? low : high) = planned;
+    (found > 1e-7 ? over : under) = found;
   }
-  excess(high);
+  if (planned != high) excess(high);
 }
 
 inline void run(std::span<Pool> pools, std::span<Incidents> incidents, const SharedResource* shared, double horizon) {

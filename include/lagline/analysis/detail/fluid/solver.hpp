@@ -129,8 +129,7 @@ class Solver {
       const Station& station = layout_->stations[group[member]];
       auto [output, backlog] = std::move(pools[member]).finish();
       if (station.fluid) {
-        auto [left, inside] =
-            through_own_fluid(std::move(output), station, scenario_->graph.stage(station.stage).place());
+        auto [left, inside] = through_own_fluid(output, station, scenario_->graph.stage(station.stage).place());
         output = std::move(left);
         backlog = backlog + inside;
       }

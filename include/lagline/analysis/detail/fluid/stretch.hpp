@@ -4,8 +4,9 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <span>
-#include <string_view>
+#include <tuple>
 #include <vector>
 
 #include <lagline/core/error.hpp>
@@ -43,6 +44,18 @@ struct Stretch {
     return some;
   }
 
+  /// Whether `next` follows on at the same rates, so that one stretch for both would be out by a microsecond at most.
+  bool goes_on_as(const Stretch& next) const {
+    const double share = (to - from) / (next.to - from);
+    const auto near = [](double a, double b) { return std::abs(a - b) < 1e-6; };
+    const auto keeps_pace = [&](double own, double later) {
+      return own + later == 0 || near(std::lerp(from, next.to, own / (own + later)), to);
+    };
+    return mix == next.mix && !whole && near(to, next.from) && near(last_commit, next.first_commit) &&
+           near(std::lerp(first_commit, next.last_commit, share), last_commit) && keeps_pace(txns, next.txns) &&
+           keeps_pace(rows, next.rows);
+  }
+
   Stretch ready(double first, double last) const {
     Stretch moved = *this;
     moved.from = first;
@@ -68,23 +81,30 @@ inline void require_room(double stretches) {
 /// plus the share of the way through that.
 class Parcels {
  public:
-  explicit Parcels(Stretches flow) {
-    const auto never =
-        std::ranges::stable_partition(flow, [](const Stretch& each) { return each.to < infinity && !each.skipped; });
-    late_.assign(never.begin(), never.end());
-    flow.erase(never.begin(), never.end());
-    std::ranges::stable_sort(flow, {}, [](const Stretch& each) { return std::pair{each.from, each.to > each.from}; });
+  explicit Parcels(const Stretches& flow) {
+    std::vector<const Stretch*> arrivals;
+    arrivals.reserve(flow.size());
+    std::map<std::uint32_t, const Stretch*> oldest_late;
+    for (const Stretch& each : flow) {
+      if (each.to < infinity && !each.skipped) {
+        arrivals.push_back(&each);
+      } else if (each.whole || each.skipped) {
+        late_.push_back(each);
+      } else if (const Stretch*& oldest = oldest_late[each.mix];
+                 oldest == nullptr || each.first_commit < oldest->first_commit) {
+        oldest = &each;
+      }
+    }
+    for (const auto& entry : oldest_late) late_.push_back(*entry.second);
+    std::ranges::sort(arrivals, {},
+                      [](const Stretch* each) { return std::tuple{each->from, each->to > each->from, each}; });
     strands_.reserve(flow.size());
     Stretches open;
     double time = -infinity;
-    for (const Stretch& next : flow) {
-      cut(open, time, next.from);
-      time = next.from;
-      if (next.to > next.from) {
-        open.push_back(next);
-      } else {
-        add_instant(next);
-      }
+    for (const Stretch* next : arrivals) {
+      cut(open, time, next->from);
+      time = next->from;
+      next->to > next->from ? add_open(open, *next) : add_instant(*next);
     }
     cut(open, time, infinity);
   }
@@ -95,7 +115,7 @@ class Parcels {
   }
   /// All stretches of a parcel share `from`, `to` and `whole`.
   const Stretch& head(std::size_t parcel) const { return strands_[starts_[parcel]]; }
-  /// What never arrives, or was skipped.
+  /// What was skipped, and what never arrives. Of a fluid that never does, only the oldest bears on lag and is kept.
   const Stretches& late() const { return late_; }
 
   /// The position of the first that arrives at `time` or later.
@@ -139,9 +159,36 @@ class Parcels {
       }
       require_room(static_cast<double>(strands_.size()));
       starts_.push_back(strands_.size());
+      join_last_two();
       std::erase_if(open, [&](const Stretch& each) { return each.to <= end; });
       time = end;
     }
+  }
+
+  /// Lanes that moved together are one stretch again.
+  static void add_open(Stretches& open, const Stretch& next) {
+    const auto key = [](const Stretch& some) {
+      return std::tie(some.mix, some.from, some.to, some.first_commit, some.last_commit);
+    };
+    const auto twin = std::ranges::find(open, key(next), key);
+    if (twin == open.end()) return open.push_back(next);
+    twin->txns += next.txns;
+    twin->rows += next.rows;
+  }
+
+  /// A boundary at which nothing changes would cost every later station an event.
+  void join_last_two() {
+    if (size() < 2 || !std::ranges::equal((*this)[size() - 2], (*this)[size() - 1], &Stretch::goes_on_as)) return;
+    starts_.pop_back();
+    const std::size_t count = strands_.size() - starts_.back();
+    for (std::size_t later = starts_.back(); later < strands_.size(); ++later) {
+      Stretch& joined = strands_[later - count];
+      joined.txns += strands_[later].txns;
+      joined.rows += strands_[later].rows;
+      joined.last_commit = strands_[later].last_commit;
+      joined.to = strands_[later].to;
+    }
+    strands_.resize(starts_.back());
   }
 
   /// Fluids that committed side by side stay so.

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <utility>
 
 #include <lagline/analysis/detail/fluid/work.hpp>
 
@@ -42,8 +41,8 @@ inline Stretches delayed(Stretches flow, double time, double start) {
 }
 
 /// The first transaction in a buffer waits until that is full, or either timer runs out.
-inline Stretches flushed(Stretches flow, const Layout& layout, const Outlet& outlet, double start) {
-  const Parcels parcels{std::move(flow)};
+inline Stretches flushed(const Stretches& flow, const Layout& layout, const Outlet& outlet, double start) {
+  const Parcels parcels{flow};
   Stretches left = parcels.late();
   double last_left = -infinity;
   for (std::size_t parcel = 0; parcel < parcels.size(); ++parcel) {
