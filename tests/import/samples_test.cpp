@@ -7,7 +7,7 @@
 
 #include "import/importing.hpp"
 
-namespace lagline::test::samples {
+namespace lagline::test::import_samples {
 
 using namespace importing;
 
@@ -197,4 +197,4 @@ TEST_CASE("JSON holds the processes, the flags and the scenario, and no password
   CHECK_THAT(json.dump(), !mentions("changeme"));
 }
 
-}  // namespace lagline::test::samples
+}  // namespace lagline::test::import_samples

@@ -1,6 +1,6 @@
 #include "support/lines.hpp"
 
-namespace lagline::test::network {
+namespace lagline::test::links {
 
 double time_for_a_megabyte(const Network& network) {
   return peak(run(alone(Distribution{"wan", network}, at_once(100, 100)), 1h));
@@ -69,4 +69,4 @@ TEST_CASE("A trail fills its disk while its reader is down") {
   CHECK_THAT(results.stage("pmp").peak_trail_bytes.count(), exactly(2e6));
 }
 
-}  // namespace lagline::test::network
+}  // namespace lagline::test::links

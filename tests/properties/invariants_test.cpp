@@ -119,8 +119,12 @@ TEST_CASE("No row is lost or applied twice, keys keep their order, and lag is th
       CHECK(std::ranges::min(queues) >= 0s);
     }
   }
-  CHECK(findings(layout).size() == static_cast<std::size_t>(std::ranges::count(
-                                       findings(layout), Finding::Kind::streams_pool_short, &Finding::kind)));
+}
+
+TEST_CASE("Routes that take each row once raise no finding") {
+  const auto seed = GENERATE(range(301U, 313U));
+  const auto about_the_pool = [](const Finding& found) { return found.kind == Finding::Kind::streams_pool_short; };
+  CHECK(std::ranges::all_of(findings(lay_out(drawn::Builder{seed, false}.scenario)), about_the_pool));
 }
 
 TEST_CASE("Little's law holds on the simulator's own figures") {

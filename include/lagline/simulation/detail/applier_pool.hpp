@@ -24,12 +24,23 @@ class RunningJobs {
   double next_finish() const { return begin_ == end_ ? infinity : entries_[begin_].finish; }
   Index pop() { return entries_[begin_++].job; }
 
-  void insert(double finish, Index job) {
-    if (end_ == entries_.size()) [[unlikely]]
+  const Entry& first() const { return entries_[begin_]; }
+
+  /// Makes room to `put` up to 512.
+  void reserve(std::size_t count) {
+    if (end_ + count > entries_.size()) [[unlikely]]
       slide();
+  }
+
+  void put(double finish, Index job) {
     std::size_t at = end_++;
     for (; at > begin_ && entries_[at - 1].finish > finish; --at) entries_[at] = entries_[at - 1];
     entries_[at] = {finish, job};
+  }
+
+  void insert(double finish, Index job) {
+    reserve(1);
+    put(finish, job);
   }
 
   /// After finishes have been changed through `all`.
@@ -43,9 +54,9 @@ class RunningJobs {
 
  private:
   [[gnu::noinline]] void slide() {
-    entries_.erase(entries_.begin(), entries_.begin() + static_cast<std::ptrdiff_t>(begin_));
+    std::shift_left(entries_.begin(), entries_.end(), static_cast<std::ptrdiff_t>(begin_));
     end_ -= std::exchange(begin_, 0);
-    entries_.resize(4 * end_ + 256);
+    entries_.resize(std::max(entries_.size(), 4 * end_ + 512));
   }
 
   std::vector<Entry> entries_;

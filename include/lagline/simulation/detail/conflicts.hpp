@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
@@ -42,7 +43,7 @@ class ConflictCounter {
         legs_.push_back({from, to, path, approach, 2 * number + (from < to ? 1 : 0)});
       }
     }
-    on_the_way_.resize(2 * pairs.size());
+    on_the_way_.resize(pairs.size());
   }
 
   const std::vector<Leg>& legs() const { return legs_; }
@@ -82,17 +83,17 @@ class ConflictCounter {
   /// Counts the batch, once all stations have been observed.
   void settle() {
     for (const Event& event : events_) {
-      if (event.change > 0) {
-        count_ += static_cast<std::uint64_t>(
-            std::max(0, static_cast<std::int32_t>(on_the_way_[event.direction ^ 1U].get(event.key, 0))));
-      }
-      KeyMap& own = on_the_way_[event.direction];
-      if ((own.at(event.key, 0) += static_cast<Index>(event.change)) == 0) own.erase(event.key);
+      const auto any = [](const Counts& counts) { return (counts[0] | counts[1]) != 0; };
+      Counts& counts = on_the_way_[event.direction / 2].at(event.key, any);
+      count_ += static_cast<std::uint64_t>(std::max(0, counts[~event.direction % 2]) * std::clamp(event.change, 0, 1));
+      counts[event.direction % 2] += event.change;
     }
     events_.clear();
   }
 
  private:
+  using Counts = std::array<std::int32_t, 2>;
+
   struct Event {
     double time;
     std::uint64_t key;
@@ -101,7 +102,7 @@ class ConflictCounter {
   };
 
   std::vector<Leg> legs_;
-  std::vector<KeyMap> on_the_way_;
+  std::vector<KeyMap<Counts>> on_the_way_;  ///< For each pair of sites.
   std::vector<Event> events_;
   std::vector<Event> fresh_;
   std::vector<Event> merged_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -18,63 +19,54 @@ inline constexpr Index no_index = ~Index{0};
 template <class T>
 class Slab {
  public:
-  Index take() {
-    if (free_.empty()) [[unlikely]] {
-      values_.emplace_back();
-      return static_cast<Index>(values_.size() - 1);
-    }
-    const Index index = free_.back();
-    free_.pop_back();
-    return index;
+  void reserve(std::size_t count) {
+    while (unused_ < count) [[unlikely]]
+      grow();
   }
-  void give(Index index) { free_.push_back(index); }
+  Index take_reserved() { return free_[--unused_]; }
+  Index take() {
+    reserve(1);
+    return take_reserved();
+  }
+  void give(Index index) { free_[unused_++] = index; }
 
   T& operator[](Index index) { return values_[index]; }
   const T& operator[](Index index) const { return values_[index]; }
-  std::size_t size() const { return values_.size() - free_.size(); }
+  std::size_t size() const { return values_.size() - unused_; }
 
   void for_each(auto visit) const {
     std::vector<bool> unused(values_.size());
-    for (const Index index : free_) unused[index] = true;
+    for (std::size_t at = 0; at < unused_; ++at) unused[free_[at]] = true;
     for (std::size_t index = 0; index < values_.size(); ++index) {
       if (!unused[index]) visit(values_[index]);
     }
   }
 
  private:
+  [[gnu::noinline]] void grow() {
+    free_.emplace_back();
+    give(static_cast<Index>(values_.size()));
+    values_.emplace_back();
+  }
+
   std::vector<T> values_;
   std::vector<Index> free_;
+  std::size_t unused_ = 0;
 };
 
-/// A hash table with linear probing. The standard one allocates a node for each key, and Boost 1.74 has no flat one.
+/// A hash table with linear probing, from which nothing is erased: when it fills, it forgets the values that no longer
+/// matter. The standard one allocates a node for each key, and Boost 1.74 has no flat one.
+template <class Value>
 class KeyMap {
  public:
-  /// The key's value; `absent` if it is new.
-  Index& at(std::uint64_t key, Index absent) {
-    if (8 * size_ >= slots_.size()) [[unlikely]]
-      grow();
-    Slot& slot = slots_[probe(key)];
-    if (slot.key == empty) {
-      slot = {key, absent};
-      ++size_;
-    }
+  /// A key that is new, or was forgotten, has a default value.
+  Value& at(std::uint64_t key, const auto& matters) {
+    if (4 * size_ >= slots_.size()) [[unlikely]]
+      sweep(matters);
+    Slot& slot = probe(key);
+    size_ += slot.key == empty ? 1 : 0;
+    slot.key = key;
     return slot.value;
-  }
-
-  Index get(std::uint64_t key, Index absent) const {
-    const Slot& slot = slots_[probe(key)];
-    return slot.key == empty ? absent : slot.value;
-  }
-
-  /// The key must be there.
-  void erase(std::uint64_t key) {
-    const std::size_t mask = slots_.size() - 1;
-    std::size_t hole = probe(key);
-    for (std::size_t at = (hole + 1) & mask; slots_[at].key != empty; at = (at + 1) & mask) {
-      if (((at - home(slots_[at].key)) & mask) >= ((at - hole) & mask)) slots_[std::exchange(hole, at)] = slots_[at];
-    }
-    slots_[hole].key = empty;
-    --size_;
   }
 
  private:
@@ -82,27 +74,32 @@ class KeyMap {
 
   struct Slot {
     std::uint64_t key = empty;
-    Index value = 0;
+    Value value{};
   };
 
-  std::size_t home(std::uint64_t key) const { return key * golden_step >> shift_; }
-
-  std::size_t probe(std::uint64_t key) const {
-    std::size_t at = home(key);
-    while (slots_[at].key != key && slots_[at].key != empty) at = (at + 1) & (slots_.size() - 1);
-    return at;
+  /// The key's slot or an empty one, found with one branch for both.
+  Slot& probe(std::uint64_t key) {
+    std::size_t at = key * golden_step >> shift_;
+    while (std::min(slots_[at].key ^ key, ~slots_[at].key) != 0) at = (at + 1) & (slots_.size() - 1);
+    return slots_[at];
   }
 
-  [[gnu::noinline]] void grow() {
-    const std::vector<Slot> old = std::exchange(slots_, std::vector<Slot>(2 * slots_.size()));
-    --shift_;
-    for (const Slot& slot : old) {
-      if (slot.key != empty) slots_[probe(slot.key)] = slot;
+  [[gnu::noinline]] void sweep(const auto& matters) {
+    kept_.resize(size_ + 1);
+    size_ = 0;
+    for (Slot& slot : slots_) {
+      kept_[size_] = std::exchange(slot, {});
+      size_ += matters(kept_[size_].value) ? 1U : 0U;
     }
+    const std::size_t capacity = std::bit_ceil(16 * size_ + 256);
+    slots_.resize(capacity);
+    shift_ = 64 - std::countr_zero(capacity);
+    for (std::size_t each = 0; each < size_; ++each) probe(kept_[each].key) = kept_[each];
   }
 
-  std::vector<Slot> slots_ = std::vector<Slot>(256);
-  unsigned shift_ = 64 - 8;
+  std::vector<Slot> slots_;
+  std::vector<Slot> kept_;
+  int shift_ = 0;
   std::size_t size_ = 0;
 };
 

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include <boost/random/discrete_distribution.hpp>
@@ -34,6 +36,33 @@ inline double draw_exponential(SplitMix& bits) { return boost::random::exponenti
     }
   }
 }
+
+/// Gamma draws of mean 1, made many at a time.
+class DrawBlock {
+ public:
+  static constexpr std::size_t size = 128;
+
+  explicit DrawBlock(std::uint64_t seed) : bits_{seed} { draws_.fill(1); }
+
+  double operator[](std::size_t index) const { return draws_[index]; }
+  double scv() const { return scv_; }
+
+  [[gnu::noinline, gnu::flatten]] void refill(double scv) {
+    if (std::exchange(scv_, scv) == 0 && scv == 0) return;
+    if (scv != 1) {
+      for (double& draw : draws_) draw = scv == 0 ? 1 : draw_gamma(scv, bits_);
+      return;
+    }
+    SplitMix bits = bits_;
+    for (double& draw : draws_) draw = draw_exponential(bits);
+    bits_ = bits;
+  }
+
+ private:
+  SplitMix bits_;
+  double scv_ = 0;
+  std::array<double, size> draws_{};
+};
 
 /// The keys of every transaction. They derive from the seed and the ordinal, so a trail need not hold them.
 class KeyDraws {

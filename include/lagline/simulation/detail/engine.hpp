@@ -26,6 +26,7 @@ class Engine {
   struct Cell {
     OwnedRunner runner{};
     Spool out{};
+    Mark counted_from{};  ///< Where `out` stood when statistics were last reset.
     std::optional<Txn> last_out{};
     double stopped_since = infinity;
     double retain = 0;  ///< How much history the readers of `out` want kept.
@@ -135,6 +136,7 @@ class Engine {
   void reset_statistics() {
     for (std::size_t station = 0; station < cells_.size(); ++station) {
       cells_[station].runner->reset_statistics(seat(station), now_);
+      cells_[station].counted_from = cells_[station].out.mark();
     }
     std::ranges::fill(meters_, LagMeter{});
     heartbeats_.reset_statistics();
@@ -192,11 +194,13 @@ class Engine {
     const Spool& out = cells_[station].out;
     if (first == out.end()) return 0;
     cells_[station].last_out = out[out.end() - 1];
-    if (heartbeats_.in_use()) heartbeats_.observe(*layout_, *wiring_, station, out, first);
+    const bool beats = heartbeats_.in_use() && heartbeats_.observe(*layout_, *wiring_, station, out, first);
     conflicts_.observe(context(), station, out, first);
     if (const auto path = wiring_->path_at[station]) {
-      const Rules::View rules = cells_[station].runner->rules();
-      meters_[*path].observe(out, first, threshold_, [rules](const Txn& txn) { return rules[txn].heartbeat; });
+      const auto is_beat = [&](const Txn& txn) { return HeartbeatLog::is_beat(*layout_, txn.mix()); };
+      const auto never = [](const Txn& /*txn*/) { return false; };
+      beats ? meters_[*path].observe(out, first, threshold_, is_beat)
+            : meters_[*path].observe(out, first, threshold_, never);
     }
     return out.end() - first;
   }

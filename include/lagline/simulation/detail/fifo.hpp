@@ -17,17 +17,19 @@ class Fifo final : public Cloned<Fifo, Server> {
   }
 
   void advance(const Seat& seat, double until) override {
-    const Mark left = end_of(*seat.out);
-    const double longest_stay = serve(seat, until);
-
-    // What an arrival finds is gone when it leaves, or else was drained by `until` or is still there.
-    const Txn* waiting = head(seat);
-    const double drain = paused_ ? 0 : 1 / rules_.fastest_row();
-    const double bound =
-        std::max(longest_stay * drain,
-                 waiting == nullptr ? 0 : whole_backlog(seat) + (until - std::max(waiting->ready, reached_)) * drain);
+    const Mark left = seat.out->mark();
+    const double drain = paused_ ? 0 : std::min(1e300, 1 / rules_.fastest_row());
+    double bound = 0;
+    for (bool more = !paused_; more;) {
+      const bool plain = !rules_.vary() && left_ == 1 && slowness_ == 1 && worked_ == 0;
+      more = plain ? serve<true>(seat, until, drain, bound) : serve<false>(seat, until, drain, bound);
+    }
+    if (const Txn* waiting = head(seat)) {
+      bound =
+          std::max(bound, whole_backlog(seat) + std::max(0.0, free_at_ - std::max(waiting->ready, reached_)) * drain);
+    }
     reached_ = until;
-    if (bound * (1 + 1e-6) <= peak_.rows && pass_over(seat, until)) return;
+    if (bound <= peak_.rows && pass_over(seat, until)) return;
     recount(seat, left, until, [&](std::uint64_t position, double time) {
       if (position == seat.out->end()) return rows_done(seat, time);
       const Txn& txn = (*seat.out)[position];
@@ -61,7 +63,7 @@ class Fifo final : public Cloned<Fifo, Server> {
 
   void skip(const Seat& seat) override {
     Server::skip(seat);
-    tally_.work += std::exchange(worked_, 0);
+    other_work_ += std::exchange(worked_, 0);
     left_ = 1;
   }
 
@@ -89,37 +91,38 @@ class Fifo final : public Cloned<Fifo, Server> {
     free_at_ = now;
   }
 
-  /// Gives the longest stay among those that left.
-  double serve(const Seat& seat, double until) {
-    if (paused_) return 0;
-    const Rules::View rules = rules_.view();
-    const double slowness = slowness_;
-    Tally tally = tally_;
-    tally.peak_stay = 0;
-    double free_at = free_at_;
-    double scale = left_ * slowness;
-    double worked = worked_;
-    const std::uint64_t first = cursor();
+  /// Raises `bound` to the most rows that any which left can have found: its own, and what `drain` rows a second clear
+  /// in its wait.
+  template <bool Plain>
+  [[gnu::noinline, gnu::flatten]] bool serve(const Seat& seat, double until, double drain, double& bound) {
     Spool::Writer out = seat.writer();
-    cursor() = seat.in->consume(first, [&](const Txn& txn) {
-      const Rule& rule = rules[txn];
-      const double service = rule.time(txn.rows, txn) * scale;
-      const double start = std::max(txn.ready, free_at);
+    const Rules::View rules = rules_.view();
+    Tally tally = tally_;
+    double most = bound;
+    double free_at = free_at_;
+    const bool more = seat.in->take_run(cursor(), out.room(), [&](const Txn& txn) {
+      const double service =
+          Plain ? rules[txn].service(txn.rows) : rules[txn].time(txn.rows, txn) * (left_ * slowness_);
+      const double start = free_at > txn.ready ? free_at : txn.ready;
       if (start + service > until) return false;
       free_at = start + service;
-      tally.work += worked + service;
-      tally.add(txn, rule, start - txn.ready - worked, free_at);
-      out.push(txn, free_at);
-      scale = slowness;
-      worked = 0;
+      const double wait = start - txn.ready;
+      const double found = txn.rows + wait * drain;
+      most = most > found ? most : found;
+      if constexpr (Plain) {
+        tally.add(txn, wait, service, free_at);
+      } else {
+        tally.add(txn, wait - worked_, service + worked_, free_at);
+        left_ = 1;
+        worked_ = 0;
+      }
+      out.put(txn, free_at);
       return true;
     });
-    if (cursor() > first) left_ = 1;
-    worked_ = worked;
     free_at_ = free_at;
-    const double longest_stay = std::exchange(tally.peak_stay, std::max(tally.peak_stay, tally_.peak_stay));
     tally_ = tally;
-    return longest_stay;
+    bound = most;
+    return more;
   }
 
   double free_at_ = -infinity;

@@ -34,7 +34,14 @@ class HeartbeatLog {
     double age(double now) const { return now - (last ? last->arrived : 0); }
   };
 
-  explicit HeartbeatLog(const Layout& layout) : lines_(layout.paths.size()) {
+  /// What heartbeats have added to a station's sums, which means and counts leave out.
+  struct Aside {
+    std::uint64_t count = 0;
+    double wait = 0;
+    double stay = 0;
+  };
+
+  explicit HeartbeatLog(const Layout& layout) : lines_(layout.paths.size()), aside_(layout.stations.size()) {
     if (std::ranges::count(layout.origins, Origin::Kind::heartbeat, &Origin::kind) == 0) return;
     waiting_.resize(layout.stations.size());
     for (std::size_t path = 0; path < layout.paths.size(); ++path) {
@@ -47,7 +54,10 @@ class HeartbeatLog {
   bool in_use() const { return !waiting_.empty(); }
   const std::vector<Line>& lines(std::size_t path) const { return lines_[path]; }
 
+  const Aside& aside(std::size_t station) const { return aside_[station]; }
+
   void reset_statistics() {
+    std::ranges::fill(aside_, Aside{});
     for (std::vector<Line>& path : lines_) {
       for (Line& line : path) line = {line.mix, line.last};
     }
@@ -58,12 +68,12 @@ class HeartbeatLog {
     if (in_use()) std::erase_if(waiting_[station], [&](const Beat& beat) { return beat.tag == txn.tag; });
   }
 
-  /// Stamps the heartbeats among what `station` has written from `first` on.
-  void observe(const Layout& layout, const Wiring& wiring, std::size_t station, const Spool& out, std::uint64_t first) {
+  /// Stamps the heartbeats among what `station` has written from `first` on. False if there can be none.
+  bool observe(const Layout& layout, const Wiring& wiring, std::size_t station, const Spool& out, std::uint64_t first) {
     std::deque<Beat>& waiting = waiting_[station];
     const Station& here = layout.stations[station];
     const bool writes = here.kind == Station::Kind::origin;
-    if (writes ? !is_beat(layout, here.passages.front().mix) : waiting.empty()) return;
+    if (writes ? !is_beat(layout, here.passages.front().mix) : waiting.empty()) return false;
     out.consume(first, [&](const Txn& txn) {
       if (!is_beat(layout, txn.mix())) [[likely]]
         return true;
@@ -73,26 +83,28 @@ class HeartbeatLog {
         beat = *found;
         waiting.erase(found);
       }
-      stamp(beat, here, txn);
+      const Law& law = std::ranges::lower_bound(here.passages, txn.mix(), {}, &Passage::mix)->law;
+      const double stay = txn.ready - beat.arrived;
+      const double service = here.kind == Station::Kind::delay ? stay : std::min(stay, law.service(txn.rows));
+      aside_[station] = {aside_[station].count + 1, aside_[station].wait + stay - service, aside_[station].stay + stay};
+      stamp(beat, here, txn, service);
       for (const Wiring::Reader reader : wiring.readers[station]) waiting_[reader.station].push_back(beat);
       if (const auto path = wiring.path_at[station])
         receive(*std::ranges::find(lines_[*path], txn.mix(), &Line::mix), beat);
       return writes || !waiting.empty();
     });
+    return true;
+  }
+
+  static bool is_beat(const Layout& layout, std::uint32_t mix) {
+    return layout.origin_of(mix).kind == Origin::Kind::heartbeat;
   }
 
  private:
-  static bool is_beat(const Layout& layout, std::uint32_t mix) {
-    return mix < layout.origins.size() && layout.origins[mix].kind == Origin::Kind::heartbeat;
-  }
-
-  static void stamp(Beat& beat, const Station& here, const Txn& txn) {
+  static void stamp(Beat& beat, const Station& here, const Txn& txn, double service) {
     if (here.serves() && here.queue == Queue::capture) beat = {beat.tag, beat.written, txn.ready};
     if (here.serves() && here.queue == Queue::distribution) beat.routed = txn.ready;
-    if (here.serves() && here.queue == Queue::apply && !beat.read) {
-      const Law& law = std::ranges::lower_bound(here.passages, txn.mix(), {}, &Passage::mix)->law;
-      beat.read = here.main ? std::max(beat.arrived, txn.ready - law.service(txn.rows)) : txn.ready;
-    }
+    if (here.serves() && here.queue == Queue::apply && !beat.read) beat.read = txn.ready - (here.main ? service : 0);
     beat.arrived = txn.ready;
   }
 
@@ -104,6 +116,7 @@ class HeartbeatLog {
 
   std::vector<std::deque<Beat>> waiting_;
   std::vector<std::vector<Line>> lines_;
+  std::vector<Aside> aside_;
 };
 
 }  // namespace lagline::detail

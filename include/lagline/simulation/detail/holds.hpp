@@ -15,32 +15,33 @@ namespace lagline::detail {
 
 class Hold : public Runner {
  public:
-  void configure(const Seat& seat, double now) override {
-    rules_ = Rules{seat};
-    earliest_ = now;
-  }
+  void configure(const Seat& /*seat*/, double now) override { earliest_ = now; }
 
  protected:
   /// Lets go, in order, of all whose `due` time has come.
   void release(const Seat& seat, double until, auto due) {
-    const Rules::View rules = rules_.view();
+    while (release_run(seat, until, due)) {
+    }
+  }
+
+ private:
+  [[gnu::noinline, gnu::flatten]] bool release_run(const Seat& seat, double until, auto& due) {
+    Spool::Writer out = seat.writer();
     const bool waits = seat.station->kind != Station::Kind::delay;
     Tally tally = tally_;
     double last = earliest_;
-    Spool::Writer out = seat.writer();
-    cursor() = seat.in->consume(cursor(), [&](const Txn& txn) {
+    const bool more = seat.in->take_run(cursor(), out.room(), [&](const Txn& txn) {
       const double time = std::max(last, due(txn));
       if (time > until) return false;
       last = time;
-      tally.add(txn, rules[txn], waits ? time - txn.ready : 0, time);
-      out.push(txn, time);
+      tally.add(txn, waits ? time - txn.ready : 0, waits ? 0 : time - txn.ready, time);
+      out.put(txn, time);
       return true;
     });
     tally_ = tally;
     earliest_ = last;
+    return more;
   }
-
- private:
   double earliest_ = -infinity;
 };
 

@@ -14,14 +14,15 @@ namespace lagline::detail {
 
 /// A transaction, or a piece of one, inside the scheduler's window.
 struct Job {
+  static constexpr std::uint64_t committed = ~std::uint64_t{0};
+
   Txn txn{};
-  std::uint64_t order = 0;
+  std::uint64_t order = committed;
   double started = 0;  ///< Moved on by each pause, so that the time since is time worked.
   double finish = infinity;
-  double duration = 0;  ///< Of all its work, under the present law and at full speed.
-  double left = 1;      ///< The share of that which remains, while it is paused.
+  double left = 1;  ///< The share of its work that remains, while it is paused.
   Index waits = 0;
-  Index links = no_index;
+  Index followers = no_index;
   Index whole = no_index;
   Index next_in_group = no_index;
   Index piece = 0;
@@ -33,9 +34,9 @@ class JobQueue {
   bool empty() const { return heap_.empty(); }
   std::size_t size() const { return heap_.size(); }
   std::uint64_t oldest() const { return heap_.top().first; }
-  void push(std::uint64_t order, Index job) { heap_.emplace(order, job); }
+  [[gnu::noinline]] void push(std::uint64_t order, Index job) { heap_.emplace(order, job); }
 
-  Index pop() {
+  [[gnu::noinline]] Index pop() {
     const Index job = heap_.top().second;
     heap_.pop();
     return job;
@@ -80,12 +81,14 @@ class Cutter {
   }
 
   /// Notes a piece's commit. Gives the whole if that was its last; it is valid until the next `begin`.
-  const Whole* commit(const Job& piece, double time) {
+  const Whole* commit(Job& piece, double time) {
+    const Index index = std::exchange(piece.whole, no_index);
+    piece.piece = 0;
     last_commit_ = time;
-    Whole& whole = wholes_[piece.whole];
+    Whole& whole = wholes_[index];
     whole.first_start = std::min(whole.first_start, piece.started);
-    if (--whole.unfinished > 0 || (cutting() && piece.whole == current_)) return nullptr;
-    wholes_.give(piece.whole);
+    if (--whole.unfinished > 0 || (cutting() && index == current_)) return nullptr;
+    wholes_.give(index);
     return &whole;
   }
 

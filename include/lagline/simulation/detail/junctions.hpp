@@ -1,8 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 
 #include <lagline/simulation/detail/runner.hpp>
@@ -15,29 +18,39 @@ class Merge final : public Cloned<Merge> {
   void configure(const Seat& /*seat*/, double /*now*/) override {}
 
   void advance(const Seat& seat, double /*until*/) override {
-    Spool::Writer out = seat.writer();
-    for (;;) {
-      const auto left = seat.in->run(cursors_[0]);
-      const auto right = seat.second_in->run(cursors_[1]);
-      if (left.empty() || right.empty()) break;
-      const Txn* a = left.data();
-      const Txn* b = right.data();
-      while (a != left.data() + left.size() && b != right.data() + right.size()) {
-        // Which side is next is a coin toss, so it is computed and not branched on.
-        const std::size_t second = b->ready < a->ready ? 1 : 0;
-        const Txn& next = *std::array{a, b}[second];
-        out.push(next, next.ready);
-        a += 1 - second;
-        b += second;
-      }
-      cursors_[0] += static_cast<std::uint64_t>(a - left.data());
-      cursors_[1] += static_cast<std::uint64_t>(b - right.data());
+    while (cursors_[0] < seat.in->end() && cursors_[1] < seat.second_in->end()) interleave(seat);
+    while (copy(seat, *seat.in, cursors_[0]) || copy(seat, *seat.second_in, cursors_[1])) {
     }
-    const auto copy = [&](const Txn& txn) {
-      out.push(txn, txn.ready);
+  }
+
+ private:
+  /// Which side is next is a coin toss, so it is computed and not branched on. Times of one sign compare as their bits
+  /// do, or in reverse, and integers take a third of the time.
+  [[gnu::noinline, gnu::flatten]] void interleave(const Seat& seat) {
+    Spool::Writer out = seat.writer();
+    const auto left = seat.in->run(cursors_[0]);
+    const auto right = seat.second_in->run(cursors_[1]);
+    const Txn* a = left.data();
+    const Txn* b = right.data();
+    const std::int64_t reverse = a->ready < 0 ? -1 : 0;
+    const auto rank = [reverse](const Txn* txn) { return std::bit_cast<std::int64_t>(txn->ready) ^ reverse; };
+    while (out.room() > 0 && a != std::to_address(left.end()) && b != std::to_address(right.end())) {
+      const std::size_t second = rank(b) < rank(a) ? 1 : 0;
+      const Txn& next = *std::array{a, b}[second];
+      out.put(next, next.ready);
+      a += 1 - second;
+      b += second;
+    }
+    cursors_[0] += static_cast<std::uint64_t>(a - left.data());
+    cursors_[1] += static_cast<std::uint64_t>(b - right.data());
+  }
+
+  [[gnu::noinline, gnu::flatten]] static bool copy(const Seat& seat, const Spool& in, std::uint64_t& position) {
+    Spool::Writer out = seat.writer();
+    return in.take_run(position, out.room(), [&](const Txn& txn) {
+      out.put(txn, txn.ready);
       return true;
-    };
-    cursors_ = {seat.in->consume(cursors_[0], copy), seat.second_in->consume(cursors_[1], copy)};
+    });
   }
 };
 
@@ -52,7 +65,7 @@ inline std::optional<Txn> filtered(const Txn& txn, const Route& route, const Lay
 
 class Filter final : public Cloned<Filter> {
  public:
-  void advance(const Seat& seat, double /*until*/) override {
+  [[gnu::flatten]] void advance(const Seat& seat, double /*until*/) override {
     const Rules::View rules = rules_.view();
     Spool::Writer out = seat.writer();
     cursor() = seat.in->consume(cursor(), [&](const Txn& txn) {

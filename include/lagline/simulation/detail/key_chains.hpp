@@ -4,56 +4,51 @@
 #include <utility>
 
 #include <lagline/simulation/detail/containers.hpp>
+#include <lagline/simulation/detail/jobs.hpp>
 
 namespace lagline::detail {
 
-/// For each key, the unfinished jobs that change it, in order. A job waits for the one before it on each of its keys.
+/// Makes each job wait for the one before it on each of its keys. A commit costs nothing unless one does wait.
 class KeyChains {
  public:
-  /// Puts `job` last on `key`, and adds that to its list of `links`. True if it must wait: if there is a job before
-  /// it, and that is not `over`.
-  bool join(std::uint64_t key, Index job, Index& links, auto over) {
-    Index& last = last_.at(key, no_index);
-    if (last != no_index && links_[last].job == job) return false;
+  /// Puts a job last on `key`. The one before it counts as committed if it finishes by `over_by`.
+  void join(std::uint64_t key, Index index, Slab<Job>& jobs, double over_by) {
+    const auto unfinished = [&](const Last& last) { return jobs[last.job].order == last.order; };
+    Job& job = jobs[index];
+    job.finish = infinity;
+    const Last before = std::exchange(last_.at(key, unfinished), {job.order, index});
+    // One branch, and a rare one, where the three tests would each be a coin toss.
+    const int tests = int{unfinished(before)} + int{jobs[before.job].finish > over_by} + int{before.job != index};
+    if (tests < 3) [[likely]]
+      return;
     const Index link = links_.take();
-    links_[link] = {key, job, no_index, std::exchange(links, link)};
-    const Index before = std::exchange(last, link);
-    if (before == no_index) return false;
-    const bool waits = !over(links_[before].job);
-    links_[before].successor = waits ? job : overtaken;
-    return waits;
+    links_[link] = {index, std::exchange(jobs[before.job].followers, link)};
+    ++job.waits;
   }
 
-  /// Takes a job off its keys, and calls `release` with each job that waited for it on one.
-  void leave(Index links, auto release) {
-    for (; links != no_index; links = links_[links].next) {
-      const Link& link = links_[links];
-      if (link.successor == no_index) {
-        last_.erase(link.key);
-      } else if (link.successor != overtaken) {
-        release(link.successor);
-      }
-      links_.give(links);
+  /// Calls `release` with each job that waited for this one, once for each key.
+  void leave(Job& job, auto release) {
+    for (Index link = std::exchange(job.followers, no_index); link != no_index; link = links_[link].next) {
+      release(links_[link].job);
+      links_.give(link);
     }
   }
 
-  /// The job that waits behind the last key that was joined, or `no_index`.
-  Index successor(Index links) const {
-    const Index next = links_[links].successor;
-    return next == overtaken ? no_index : next;
-  }
+  /// The last job that came to wait for this one, or `no_index`.
+  Index follower(const Job& job) const { return job.followers == no_index ? no_index : links_[job.followers].job; }
 
  private:
-  static constexpr Index overtaken = no_index - 1;
+  struct Last {
+    std::uint64_t order = Job::committed - 1;
+    Index job = 0;
+  };
 
   struct Link {
-    std::uint64_t key = 0;
     Index job = no_index;
-    Index successor = no_index;
     Index next = no_index;
   };
 
-  KeyMap last_;
+  KeyMap<Last> last_;
   Slab<Link> links_;
 };
 

@@ -23,14 +23,14 @@ struct LagMeter {
     if (lag > threshold) last_above = time;
   }
 
-  void observe(const Spool& applied, std::uint64_t first, double threshold, auto is_heartbeat) {
+  [[gnu::flatten]] void observe(const Spool& applied, std::uint64_t first, double threshold, auto is_heartbeat) {
     std::uint64_t count = txns;
     double all_rows = rows;
     double total = sum;
     double highest = 0;
     applied.consume(first, [&](const Txn& txn) {
       const double lag = txn.ready - txn.commit;
-      highest = std::max(lag, highest);
+      highest = highest > lag ? highest : lag;
       if (is_heartbeat(txn)) [[unlikely]]
         return true;
       ++count;

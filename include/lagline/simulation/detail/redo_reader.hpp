@@ -194,18 +194,19 @@ class RedoReader final : public Cloned<RedoReader, Server> {
     weigh_background();
   }
 
-  void weigh_background() {
+  [[gnu::noinline]] void weigh_background() {
     background_load_ = 0;
     for (const OpenTxns::Open& txn : open_.all()) background_load_ += txn.rate * rules_[{0, 0, 0, txn.mix}].per_row;
   }
 
-  void serve(const Seat& seat, double until) {
+  [[gnu::noinline, gnu::flatten]] void serve(const Seat& seat, double until) {
     Spool::Writer out = seat.writer();
     for (Reading next = reading_; read(seat, next, until); next = reading_) {
       const Txn& txn = (*seat.in)[cursor()++];
-      tally_.work += std::exchange(next.worked, 0);
+      other_work_ += std::exchange(next.worked, 0) - next.worked_on_record;
       if (!opens(seat, txn)) {
-        tally_.add(txn, rules_[txn], std::max(0.0, next.clock - txn.ready - next.worked_on_record), next.clock);
+        tally_.add(txn, std::max(0.0, next.clock - txn.ready - next.worked_on_record), next.worked_on_record,
+                   next.clock);
         totals_.write = Duration{txn.commit};
         out.push(txn, next.clock);
       }

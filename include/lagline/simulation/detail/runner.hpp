@@ -35,9 +35,9 @@ struct Seat {
 /// A law, with what the hot loops need beside it.
 struct Rule : Law {
   Route route{};
+  double ordinary_rows = infinity;  ///< A transaction up to this size is neither cut nor a barrier.
   std::uint64_t seed = 0;
   std::size_t routing_part = 0;
-  bool heartbeat = false;
   bool keyed = false;
   bool spread = false;
 
@@ -73,12 +73,16 @@ class Rules {
       const Origin& origin = seat.layout->origin_of(passage.mix);
       Rule& rule = rules_[passage.mix - first_] = {passage.law, passage.route};
       rule.seed = combine(seat.stage_seed(), origin.salt);
-      rule.heartbeat = origin.kind == Origin::Kind::heartbeat;
       rule.spread = spreads(origin);
+      rule.ordinary_rows = std::min(rule.split_above, rule.barrier_above);
       for (std::size_t part = 0; part < origin.parts.size() && !rule.keyed; ++part) {
         rule.keyed = seat.layout->mixes[passage.mix].part_rows[part] > 0 && origin.has_keys(part);
         if (rule.keyed) rule.routing_part = part;
       }
+      const bool sized = origin.rows_scv > 0 || origin.trace;
+      largest_ = std::max(largest_, sized ? infinity : seat.layout->mixes[passage.mix].rows);
+      vary_ = vary_ || rule.scv > 0;
+      keyed_ = keyed_ || rule.keyed;
       if (rule.service(1) > 0) fastest_row_ = std::min(fastest_row_, rule.scv == 0 ? rule.per_row : 0);
     }
   }
@@ -88,33 +92,38 @@ class Rules {
   const Rule& operator[](const Txn& txn) const { return view()[txn]; }
   /// No row that takes time takes less.
   double fastest_row() const { return fastest_row_; }
+  /// No transaction has more rows.
+  double largest() const { return largest_; }
+  bool vary() const { return vary_; }
+  bool keyed() const { return keyed_; }
 
  private:
   std::vector<Rule> rules_;
   std::uint32_t first_ = 0;
   double fastest_row_ = infinity;
+  double largest_ = 0;
+  bool vary_ = false;
+  bool keyed_ = false;
 };
 
-/// Sums over what has left a station, heartbeats aside, and peaks over all of it.
+/// Sums and peaks over what has left a station.
 struct Tally {
-  std::uint64_t txns = 0;
-  double rows = 0;
   double wait = 0;
-  double stay = 0;
-  double work = 0;
+  double service = 0;  ///< From the start of the service to the departure.
   double peak_stay = 0;
   double peak_lag = 0;
 
-  void add(const Txn& txn, const Rule& rule, double waited, double left_at) {
-    const double stayed = left_at - txn.ready;
-    peak_stay = std::max(stayed, peak_stay);
-    peak_lag = std::max(left_at - txn.commit, peak_lag);
-    if (rule.heartbeat) [[unlikely]]
-      return;
-    ++txns;
-    rows += txn.rows;
+  void add(const Txn& txn, double started, double left_at) {
+    add(txn, started - txn.ready, left_at - started, left_at);
+  }
+
+  void add(const Txn& txn, double waited, double served, double left_at) {
     wait += waited;
-    stay += stayed;
+    service += served;
+    const double stay = left_at - txn.ready;
+    const double lag = left_at - txn.commit;
+    peak_stay = peak_stay > stay ? peak_stay : stay;
+    peak_lag = peak_lag > lag ? peak_lag : lag;
   }
 };
 
@@ -147,11 +156,11 @@ class Runner {
   virtual double batch_end(const Seat& /*seat*/, double /*now*/, double /*txns*/) const { return infinity; }
 
   virtual void visit_held(const Seat& /*seat*/, double /*now*/, const Visitor& /*visit*/) const {}
-  virtual std::uint64_t held() const { return 0; }
+  virtual std::uint64_t held(const Seat& /*seat*/) const { return 0; }
 
   /// The first position of each input that it has not taken in.
   const std::array<std::uint64_t, 2>& cursors() const { return cursors_; }
-  Rules::View rules() const { return rules_.view(); }
+
   const Tally& tally() const { return tally_; }
   virtual void reset_statistics(const Seat& /*seat*/, double /*now*/) { tally_ = {}; }
 

@@ -24,8 +24,7 @@ class Scheduler final : public Cloned<Scheduler, Server> {
     const Schedule& schedule = seat.station->schedule;
     const int before = appliers_.count();
     appliers_.configure(schedule, seat.station->servers, now, all_work(seat, now));
-    take_laws(seat);
-    retime(seat.station->paused, now);
+    retime(seat, now);
     clock_ = now;
     lookahead_ = static_cast<std::size_t>(schedule.lookahead);
     in_order_ = schedule.dispatch == Dispatch::in_order;
@@ -33,12 +32,12 @@ class Scheduler final : public Cloned<Scheduler, Server> {
     // Work that was admitted under another order must end before any under the new one begins.
     next_order_ = {schedule.commit_order == CommitOrder::source, schedule.by_thread, schedule.group_rows};
     alone_ = alone_ || next_order_ != order_ || (order_.by_thread && before != appliers_.count());
-    if (unfinished_ == 0) open_window();
+    if (unfinished() == 0) open_window();
     count_appliers();
   }
 
   void advance(const Seat& seat, double until) override {
-    const Mark left = end_of(*seat.out);
+    const Mark left = seat.out->mark();
     while (appliers_.next_tick() <= until) {
       const double tick = appliers_.next_tick();
       run(seat, tick);
@@ -47,6 +46,7 @@ class Scheduler final : public Cloned<Scheduler, Server> {
       count_appliers();
     }
     run(seat, until);
+    if (few_inside(seat, left) && pass_over(seat, until)) return;
     recount(seat, left, until, [](std::uint64_t /*position*/, double /*time*/) { return 0.0; });
   }
 
@@ -59,7 +59,7 @@ class Scheduler final : public Cloned<Scheduler, Server> {
   }
 
   double last_piece_committed() const { return cutter_.last_commit(); }
-  std::uint64_t held() const override { return held_; }
+  std::uint64_t held(const Seat& seat) const override { return cursor() - skipped_.position - seat.out->end(); }
   int servers() const override { return appliers_.count(); }
   double server_time(double /*since*/, double now) const override { return appliers_.time(now); }
   double backlog(const Seat& seat, double /*now*/) const override { return whole_backlog(seat); }
@@ -81,8 +81,7 @@ class Scheduler final : public Cloned<Scheduler, Server> {
   }
 
   double next_event(const Seat& seat, double /*now*/) const override {
-    const Txn* next = cursor() < seat.in->end() ? &(*seat.in)[cursor()] : nullptr;
-    return std::min({running_.next_finish(), admission_time(next), appliers_.next_tick()});
+    return std::min({running_.next_finish(), admission_time(next_in_trail(seat)), appliers_.next_tick()});
   }
 
   double demand(const Seat& /*seat*/, double /*now*/) const override {
@@ -111,40 +110,101 @@ class Scheduler final : public Cloned<Scheduler, Server> {
   std::size_t occupied() const { return running_.size() + finished_.size(); }
   double all_work(const Seat& seat, double now) const { return earlier_work_ + work(seat, now); }
 
-  void count_appliers() {
-    places_ = paused() ? 0 : static_cast<std::size_t>(appliers_.count());
-    surplus_ = !paused() && occupied() >= places_;
-  }
+  void count_appliers() { places_ = paused() ? 0 : static_cast<std::size_t>(appliers_.count()); }
 
   void open_window() {
     alone_ = false;
     order_ = next_order_;
-    next_commit_ = next_admitted_;
   }
 
   void run(const Seat& seat, double until) {
+    const bool calls = rules_.keyed() || rules_.vary();
+    do {
+      while (plain() && (calls ? run_plain<true>(seat, until) : run_plain<false>(seat, until))) {
+      }
+    } while (run_events(seat, until));
+  }
+
+  /// Whether nothing but a free applier and its keys decides when the next ordinary transaction starts.
+  bool plain() const {
+    return waiting_ == 0 && !alone_ && !order_.as_source && !order_.by_thread && places_ > 0 &&
+           running_.size() <= places_ && places_ <= lookahead_ && slowness_ == 1 && cutter_.wholes().size() == 0;
+  }
+
+  /// The steps of `run_events` in the one order that they can take while `plain` holds. Without `Calls`, no transaction
+  /// has a key or a drawn factor, and the loop keeps all in registers.
+  template <bool Calls>
+  [[gnu::noinline, gnu::flatten]] bool run_plain(const Seat& seat, double until) {
+    jobs_.reserve(std::min(places_ - running_.size(), block_size));
+    running_.reserve(block_size);
     Spool::Writer out = seat.writer();
-    std::span<const Txn> trail = seat.in->run(cursor());
-    for (;;) {
-      if (trail.empty()) trail = seat.in->run(cursor());
-      const double admission = admission_time(trail.empty() ? nullptr : trail.data());
+    const Rules::View rules = rules_.view();
+    Tally tally = tally_;
+    double clock = clock_;
+    const bool more = seat.in->take_run(cursor(), out.room(), [&](const Txn& txn) {
+      const Rule& rule = rules[txn];
+      if (txn.ready > until || txn.rows > rule.ordinary_rows) return false;
+      Index index = no_index;
+      if (running_.size() < places_) {
+        index = jobs_.take_reserved();
+      } else {
+        const double finish = running_.first().finish;
+        if (finish > until) return false;
+        clock = clock > finish ? clock : finish;
+        index = running_.pop();
+        tally.add(jobs_[index].txn, jobs_[index].started, finish);
+        out.put(jobs_[index].txn, finish);
+        ++next_commit_;
+      }
+      clock = clock > txn.ready ? clock : txn.ready;
+      Job& job = enter(index, txn);
+      if (Calls && rule.keyed && !join_keys(seat, index, clock)) {
+        ++waiting_;
+        return false;
+      }
+      job.started = clock;
+      job.finish = clock + (Calls ? rule.time(txn.rows, txn) : rule.service(txn.rows));
+      running_.put(job.finish, index);
+      return true;
+    });
+    cursor() += waiting_;  // the one that must wait for its key has been taken in
+    clock_ = clock;
+    tally_ = tally;
+    return more;
+  }
+
+  /// Takes events in order of time. True if it stops early, because `run_plain` can go on.
+  [[gnu::flatten]] bool run_events(const Seat& seat, double until) {
+    Spool::Writer out = seat.writer();
+    for (const Txn* next = next_in_trail(seat);;) {
+      const double admission = admission_time(next);
       const double finish = running_.next_finish();
       const bool gathering = order_.group_rows > 0 && admission <= clock_;
-      const bool lazy = waiting_ == 0 && !order_.as_source && order_.group_rows == 0;
       if (!ready_.empty() && finish > clock_ && !gathering && may_start_oldest()) {
         --waiting_;
         start(ready_.pop());
-      } else if (admission <= until && (lazy || admission < finish)) {
+      } else if (admission <= until && (lazy() || admission < finish)) {
+        const Txn& txn = cutter_.cutting() ? cutter_.current() : *next;
+        const Rule& rule = rules_[txn];
+        if (plain() && txn.rows <= rule.ordinary_rows) return true;
         clock_ = admission;
-        admit(seat, trail, lazy);
+        cursor() += cutter_.cutting() ? 0U : 1U;
+        admit(seat, txn, rule);
+        next = next_in_trail(seat);
       } else if (finish <= until) {
-        clock_ = std::max(clock_, finish);
-        complete(running_.pop(), finish, out);
+        do complete(out);
+        while (running_.next_finish() <= clock_);
       } else {
-        return;
+        return false;
       }
     }
   }
+
+  const Txn* next_in_trail(const Seat& seat) const {
+    return cursor() < seat.in->end() ? &(*seat.in)[cursor()] : nullptr;
+  }
+  bool lazy() const { return waiting_ == 0 && !order_.as_source && order_.group_rows == 0; }
+  std::size_t unfinished() const { return next_admitted_ - next_commit_; }
 
   /// When the next transaction or piece can enter the window, unless something ends before then.
   double admission_time(const Txn* next) const {
@@ -154,57 +214,61 @@ class Scheduler final : public Cloned<Scheduler, Server> {
     const Rule& rule = rules_[*next];
     const double rows = cutter_.cutting() ? cutter_.next_rows() : std::min(next->rows, rule.split_above);
     const std::size_t window = alone_ || rows > rule.barrier_above ? 1 : lookahead_;
-    return unfinished_ < window ? std::max(clock_, next->ready) : infinity;
+    return unfinished() < window ? std::max(clock_, next->ready) : infinity;
   }
 
   /// After the count has fallen, the oldest unfinished job may start though no applier is free.
-  bool may_start_oldest() {
-    if (occupied() < places_) {
-      surplus_ = false;
-      return true;
+  bool may_start_oldest() const {
+    if (occupied() < places_) return true;
+    if (paused() || ready_.oldest() > next_commit_)
+      return false;  // the oldest has no more before it than have committed
+    for (const auto& entry : running_.all()) {
+      if (jobs_[entry.job].order < ready_.oldest()) return false;
     }
-    const auto older = [&](const RunningJobs::Entry& entry) { return jobs_[entry.job].order < ready_.oldest(); };
-    return surplus_ && std::ranges::none_of(running_.all(), older);
+    return true;
   }
 
-  void admit(const Seat& seat, std::span<const Txn>& trail, bool lazy) {
+  Job& enter(Index index, const Txn& txn) {
+    Job& job = jobs_[index];
+    job.txn = txn;
+    job.order = next_admitted_++;
+    return job;
+  }
+
+  void admit(const Seat& seat, const Txn& txn, const Rule& rule) {
     const Index index = jobs_.take();
-    Job& job = jobs_[index] = {.order = next_admitted_++};
-    if (!cutter_.cutting()) {
-      job.txn = trail.front();
-      trail = trail.subspan(1);
-      ++cursor();
-      ++held_;
-      if (job.txn.rows > rules_[job.txn].split_above) cutter_.begin(job.txn, rules_[job.txn].split_above);
-    }
+    Job& job = enter(index, txn);
+    if (!cutter_.cutting() && txn.rows > rule.split_above) cutter_.begin(txn, rule.split_above);
     if (cutter_.cutting()) cutter_.cut(job);
-    const Rule& rule = rules_[job.txn];
-    ++unfinished_;
     alone_ = job.txn.rows > rule.barrier_above;
-    if (rule.keyed || order_.by_thread || job.whole != no_index) join_keys(seat, index, lazy);
+    if (order_.by_thread || job.whole != no_index) join_others(seat, index, rule);
+    if (rule.keyed && !order_.by_thread) join_keys(seat, index, clock_);
     if (job.waits == 0 && order_.group_rows == 0) return start(index);
     ++waiting_;
     if (job.waits == 0) ready_.push(job.order, index);
   }
 
-  void join_keys(const Seat& seat, Index index, bool lazy) {
-    Job& job = jobs_[index];
-    const Rule& rule = rules_[job.txn];
-    const Mix& mix = seat.layout->mixes[job.txn.mix()];
-    const auto join = [&](std::uint64_t key) {
-      const auto over = [&](Index before) { return lazy && jobs_[before].finish <= clock_; };
-      job.waits += chains_.join(key, index, job.links, over) ? 1U : 0U;
-    };
-    if (order_.by_thread) return join(thread_keys | thread_of(seat, job));
-    if (rule.keyed) seat.keys->for_each_key(mix, job.txn.ordinal(), join);
-    if (const double share = seat.station->schedule.dependent_pieces; share > 0 && job.whole != no_index) {
-      const bool depends = job.piece > 0 && std::floor(job.piece * share) > std::floor((job.piece - 1) * share);
-      join(piece_keys | (depends ? piece_chain_ : ++piece_chain_));
-    }
+  void join(std::uint64_t key, Index index, double now) { chains_.join(key, index, jobs_, lazy() ? now : -infinity); }
+
+  /// True if it need not wait.
+  bool join_keys(const Seat& seat, Index index, double now) {
+    const Txn& txn = jobs_[index].txn;
+    const auto join_key = [&](std::uint64_t key) { join(key, index, now); };
+    seat.keys->for_each_key(seat.layout->mixes[txn.mix()], txn.ordinal(), join_key);
+    return jobs_[index].waits == 0;
   }
 
-  std::uint64_t thread_of(const Seat& seat, const Job& job) const {
-    const Rule& rule = rules_[job.txn];
+  /// A thread, and a run of dependent pieces, are each a key too.
+  [[gnu::noinline]] void join_others(const Seat& seat, Index index, const Rule& rule) {
+    const Job& job = jobs_[index];
+    if (order_.by_thread) return join(thread_keys | thread_of(seat, job, rule), index, clock_);
+    const double share = seat.station->schedule.dependent_pieces;
+    if (share == 0) return;
+    const bool depends = job.piece > 0 && std::floor(job.piece * share) > std::floor((job.piece - 1) * share);
+    join(piece_keys | (depends ? piece_chain_ : ++piece_chain_), index, clock_);
+  }
+
+  static std::uint64_t thread_of(const Seat& seat, const Job& job, const Rule& rule) {
     const auto first = static_cast<std::uint64_t>(rule.first_thread);
     if (rule.threads == 1) return first;
     if (rule.spread) return first + job.piece % static_cast<std::uint64_t>(rule.threads);
@@ -217,15 +281,14 @@ class Scheduler final : public Cloned<Scheduler, Server> {
     if (order_.group_rows > 0) gather(index);
     Job& job = jobs_[index];
     job.started = clock_;
-    job.duration = duration_of(job);
-    job.finish = clock_ + job.duration * slowness_;
+    job.finish = clock_ + duration_of(job) * slowness_;
     running_.insert(job.finish, index);
   }
 
   /// Joins to a job the whole transactions that wait behind it on its thread.
   void gather(Index last) {
     for (double rows = jobs_[last].txn.rows; rows < order_.group_rows && jobs_[last].whole == no_index;) {
-      const Index next = chains_.successor(jobs_[last].links);
+      const Index next = chains_.follower(jobs_[last]);
       if (next == no_index || jobs_[next].whole != no_index) return;
       jobs_[last].next_in_group = next;
       ++jobs_[next].waits;  // so that the commit before it does not make it ready
@@ -246,47 +309,56 @@ class Scheduler final : public Cloned<Scheduler, Server> {
     }
   }
 
-  void complete(Index index, double time, Spool::Writer& out) {
-    tally_.work += time - jobs_[index].started;
-    if (!order_.as_source) return commit(index, time, out);
-    finished_.push(jobs_[index].order, index);
-    while (!finished_.empty() && finished_.oldest() == next_commit_) commit(finished_.pop(), time, out);
-  }
-
-  void commit(Index index, double time, Spool::Writer& out) {
-    for (const double started = jobs_[index].started; index != no_index; index = jobs_[index].next_in_group) {
-      Job& job = jobs_[index];
-      job.started = started;
-      chains_.leave(job.links, [&](Index next) {
-        if (--jobs_[next].waits == 0) ready_.push(jobs_[next].order, next);
-      });
-      const Cutter::Whole* whole = job.whole == no_index ? nullptr : cutter_.commit(job, time);
-      if (job.whole == no_index || whole != nullptr) {
-        const Txn& txn = whole != nullptr ? whole->txn : job.txn;
-        tally_.add(txn, rules_[txn], (whole != nullptr ? whole->first_start : started) - txn.ready, time);
-        out.push(txn, time);
-        --held_;
-      }
-      jobs_.give(index);
-      ++next_commit_;
-      --unfinished_;
+  void complete(Spool::Writer& out) {
+    const double time = running_.first().finish;
+    Index index = running_.pop();
+    clock_ = std::max(time, clock_);
+    const double started = jobs_[index].started;
+    other_work_ += time - started;
+    if (order_.as_source && jobs_[index].order != next_commit_) return finished_.push(jobs_[index].order, index);
+    while (index != no_index) {
+      commit(index, time, out);
+      index = std::exchange(jobs_[index].next_in_group, no_index);
+      if (index != no_index) jobs_[index].started = started;
+      if (index == no_index && !finished_.empty() && finished_.oldest() == next_commit_) index = finished_.pop();
     }
-    if (alone_ && unfinished_ == 0) open_window();
+    if (alone_ && unfinished() == 0) open_window();
   }
 
-  /// Gives each running job the time that the rest of it takes under the present law.
-  void retime(bool pause, double now) {
-    const double idle = paused() ? now - paused_since_ : 0;
+  /// Leaves the job as `enter` expects to find it.
+  void commit(Index index, double time, Spool::Writer& out) {
+    Job& job = jobs_[index];
+    chains_.leave(job, [&](Index next) {
+      if (--jobs_[next].waits == 0) ready_.push(jobs_[next].order, next);
+    });
+    job.waits = 0;
+    job.order = Job::committed;
+    jobs_.give(index);
+    ++next_commit_;
+    const bool piece = job.whole != no_index;
+    const Cutter::Whole* whole = piece ? cutter_.commit(job, time) : nullptr;
+    if (piece && whole == nullptr) return;
+    const double started = piece ? whole->first_start : job.started;
+    other_work_ -= time - started;
+    tally_.add(piece ? whole->txn : job.txn, started, time);
+    out.push(piece ? whole->txn : job.txn, time);
+  }
+
+  /// Takes up new laws, and gives each running job the time that the rest of it takes under them.
+  void retime(const Seat& seat, double now) {
+    std::vector<double> before;
+    for (const auto& entry : running_.all()) before.push_back(duration_of(jobs_[entry.job]));
+    take_laws(seat);
+    auto old_duration = before.begin();
     for (auto& [finish, index] : running_.all()) {
       Job& job = jobs_[index];
-      job.started += idle;
-      if (job.duration < infinity) job.left = (finish - now) / (job.duration * slowness_);
+      job.started += paused() ? now - paused_since_ : 0;
+      if (*old_duration < infinity) job.left = (finish - now) / (*old_duration * slowness_);
       const double duration = duration_of(job);
-      if (std::exchange(job.duration, duration) != duration)
-        job.finish = finish = now + job.left * duration * slowness_;
+      if (*old_duration++ != duration) job.finish = finish = now + job.left * duration * slowness_;
     }
     running_.sort();
-    paused_since_ = pause ? now : infinity;
+    paused_since_ = seat.station->paused ? now : infinity;
   }
 
   Slab<Job> jobs_;
@@ -303,15 +375,12 @@ class Scheduler final : public Cloned<Scheduler, Server> {
   std::size_t places_ = 0;
   bool in_order_ = false;
   bool alone_ = false;  ///< Nothing is admitted until all in the window has committed.
-  bool surplus_ = false;
 
   double clock_ = -infinity;
   double paused_since_ = infinity;
   double slowness_ = 1;
   double earlier_work_ = 0;
-  std::size_t unfinished_ = 0;
   std::size_t waiting_ = 0;
-  std::uint64_t held_ = 0;
   std::uint64_t next_admitted_ = 0;
   std::uint64_t next_commit_ = 0;
   std::uint64_t piece_chain_ = 0;

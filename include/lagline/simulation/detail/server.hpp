@@ -24,15 +24,18 @@ class Server : public Runner {
   virtual void set_speed(const Seat& /*seat*/, double /*now*/, double /*speed*/) {}
 
   /// Drops the next transaction that it has not taken in.
-  virtual void skip(const Seat& seat) { skipped_rows_ += (*seat.in)[cursor()++].rows; }
+  virtual void skip(const Seat& seat) {
+    skipped_ = {skipped_.position + 1, skipped_.rows + (*seat.in)[cursor()++].rows};
+  }
 
   void reset_statistics(const Seat& seat, double now) override {
-    tally_ = {.work = -work_in_progress(seat, now)};
+    tally_ = {};
+    other_work_ = -work_in_progress(seat, now);
     peak_ = {.room = peak_.room};
     peak_.note(backlog(seat, now), now);
   }
 
-  double work(const Seat& seat, double now) const { return tally_.work + work_in_progress(seat, now); }
+  double work(const Seat& seat, double now) const { return tally_.service + other_work_ + work_in_progress(seat, now); }
   const BacklogPeak& peak() const { return peak_; }
 
   static double row_bytes(const Layout& layout, const Station& station) {
@@ -46,25 +49,17 @@ class Server : public Runner {
   }
 
   double whole_backlog(const Seat& seat) const {
-    const bool empty = cursor() == seat.in->end() && held() == 0;
-    return empty ? 0 : std::max(0.0, seat.in->rows() - seat.out->rows() - skipped_rows_);
+    const bool empty = cursor() == seat.in->end() && held(seat) == 0;
+    return empty ? 0 : std::max(0.0, seat.in->rows() - seat.out->rows() - skipped_.rows);
   }
-
-  /// A place in a spool, with all rows before it.
-  struct Mark {
-    std::uint64_t position = 0;
-    double rows = 0;
-  };
-
-  static Mark end_of(const Spool& spool) { return {spool.end(), spool.rows()}; }
 
   /// Finds the peak over the arrivals up to `until`, given the departures since `left`. A backlog is highest just
   /// after an arrival; departures are counted only when the arrivals alone would pass the peak. `done(position, time)`
   /// gives the rows by then done of the transaction that leaves at `position`.
-  void recount(const Seat& seat, Mark left, double until, auto done) {
+  [[gnu::flatten]] void recount(const Seat& seat, Mark left, double until, auto done) {
     const Spool& out = *seat.out;
     double arrived = arrived_.rows;
-    double enough = left.rows + skipped_rows_ + peak_.rows;
+    double enough = left.rows + skipped_.rows + peak_.rows;
     arrived_.position = seat.in->consume(arrived_.position, [&](const Txn& txn) {
       if (txn.ready > until) return false;
       arrived += txn.rows;
@@ -75,25 +70,45 @@ class Server : public Runner {
         left.rows += gone.rows;
         return true;
       });
-      const double waiting = arrived - left.rows - skipped_rows_;
+      const double waiting = arrived - left.rows - skipped_.rows;
       if (waiting > peak_.rows) peak_.note(waiting - done(left.position, txn.ready), txn.ready);
-      enough = left.rows + skipped_rows_ + peak_.rows;
+      enough = left.rows + skipped_.rows + peak_.rows;
       return true;
     });
     arrived_.rows = arrived;
+  }
+
+  /// Whether each new arrival found so few before it that, at the largest size, they would not make a peak.
+  [[gnu::flatten]] bool few_inside(const Seat& seat, Mark left) const {
+    const Spool& in = *seat.in;
+    const Spool& out = *seat.out;
+    const auto most = static_cast<std::uint64_t>(std::min(1e18, peak_.rows / rules_.largest())) + skipped_.position;
+    if (in.end() > out.end() + most) return false;
+    bool crowded = false;
+    for (std::uint64_t position = std::max(arrived_.position, left.position + most); position < in.end() && !crowded;) {
+      const auto arrivals = in.run(position);
+      const auto departures = out.run(position - most);
+      const std::size_t count = std::min(arrivals.size(), departures.size());
+      std::size_t each = 0;
+      while (each < count && departures[each].ready <= arrivals[each].ready) ++each;
+      crowded = each < count;
+      position += count;
+    }
+    return !crowded;
   }
 
   /// Passes over the arrivals of a batch that cannot have set a peak. False if some of the input is yet to arrive.
   bool pass_over(const Seat& seat, double until) {
     const Spool& in = *seat.in;
     if (arrived_.position < in.end() && in[in.end() - 1].ready > until) return false;
-    arrived_ = end_of(in);
+    arrived_ = in.mark();
     return true;
   }
 
+  double other_work_ = 0;  ///< How far the work that was done differs from the service in the tally.
   BacklogPeak peak_;
   Mark arrived_;
-  double skipped_rows_ = 0;
+  Mark skipped_;
 };
 
 }  // namespace lagline::detail

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -45,6 +46,12 @@ class BlockPool {
   std::size_t lent_ = 0;
 };
 
+/// A place in a spool, with all rows before it.
+struct Mark {
+  std::uint64_t position = 0;
+  double rows = 0;
+};
+
 /// What one station has written, in order of `ready`. Positions count from the start of the run, and never move.
 class Spool {
  public:
@@ -54,7 +61,7 @@ class Spool {
     Writer(Spool& spool, BlockPool& pool)
         : spool_{&spool},
           pool_{&pool},
-          limit_{spool.limit()},
+          limit_{spool.end_ == spool.room_end_ ? spool.extend(pool) : spool.limit()},
           next_{limit_ - (spool.room_end_ - spool.end_)},
           rows_{spool.rows_} {}
     Writer(const Writer&) = delete;
@@ -64,15 +71,23 @@ class Spool {
       spool_->rows_ = rows_;
     }
 
-    void push(double commit, double ready, double rows, std::uint64_t tag) {
+    /// How many can be `put`; at first, at least one.
+    std::size_t room() const { return static_cast<std::size_t>(limit_ - next_); }
+
+    void put(const Txn& txn, double ready) {
+      const Txn copy = txn;
+      *next_ = copy;
+      next_++->ready = ready;
+      rows_ += copy.rows;
+    }
+
+    void push(const Txn& txn, double ready) {
       if (next_ == limit_) [[unlikely]] {
         limit_ = spool_->extend(*pool_);
         next_ = limit_ - block_size;
       }
-      *next_++ = {commit, ready, rows, tag};
-      rows_ += rows;
+      put(txn, ready);
     }
-    void push(const Txn& txn, double ready) { push(txn.commit, ready, txn.rows, txn.tag); }
 
    private:
     Spool* spool_;
@@ -86,6 +101,7 @@ class Spool {
   std::uint64_t end() const { return end_; }
   /// All rows that were ever written.
   double rows() const { return rows_; }
+  Mark mark() const { return {end_, rows_}; }
 
   const Txn& operator[](std::uint64_t position) const { return block_at(position).txns[position % block_size]; }
 
@@ -95,12 +111,20 @@ class Spool {
     return {&(*this)[position], std::min<std::size_t>(end_ - position, block_size - position % block_size)};
   }
 
+  /// Calls `take` on one run of at most `most` from `position`, which it moves on, until one is refused. True if there
+  /// may be more to take. A hot loop is a function that takes one run and calls nothing, so its sums stay in registers.
+  bool take_run(std::uint64_t& position, std::size_t most, auto take) const {
+    const std::span<const Txn> txns = run(position);
+    const Txn* const end = txns.data() + std::min(txns.size(), most);
+    const Txn* next = txns.data();
+    while (next != end && take(*next)) ++next;
+    position += static_cast<std::uint64_t>(next - txns.data());
+    return next == end && position < end_;
+  }
+
   /// Calls `take` on each transaction from `position` on, until it refuses one. Gives that one's position.
   std::uint64_t consume(std::uint64_t position, auto take) const {
-    for (auto txns = run(position); !txns.empty(); txns = run(position += txns.size())) {
-      for (const Txn& txn : txns) {
-        if (!take(txn)) return position + static_cast<std::uint64_t>(&txn - txns.data());
-      }
+    while (take_run(position, block_size, std::ref(take))) {
     }
     return position;
   }
@@ -138,7 +162,7 @@ class Spool {
 
   std::size_t slot_of(std::uint64_t position) const { return (position / block_size) & mask_; }
   const Block& block_at(std::uint64_t position) const { return ring_[slot_of(position)]; }
-  Txn* limit() { return end_ == room_end_ ? nullptr : ring_[slot_of(end_)].txns.data() + block_size; }
+  Txn* limit() { return ring_[slot_of(end_)].txns.data() + block_size; }
 
   /// Adds a block, and gives its end.
   [[gnu::noinline]] Txn* extend(BlockPool& pool) {

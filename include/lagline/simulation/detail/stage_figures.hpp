@@ -43,14 +43,18 @@ inline void add_station(const Engine& engine, std::size_t station, StageFigures&
   const Runner& runner = *engine.cell(station).runner.get();
   const Spool& in = *engine.seat(station).in;
   const Tally& tally = runner.tally();
-  if (tally.txns > 0) {
-    const auto txns = static_cast<double>(tally.txns);
-    figures.mean_wait = figures.mean_wait.value_or(Duration{}) + Duration{std::max(0.0, tally.wait) / txns};
-    figures.mean_stay = figures.mean_stay.value_or(Duration{}) + Duration{tally.stay / txns};
+  const Engine::Cell& cell = engine.cell(station);
+  const HeartbeatLog::Aside& beats = engine.heartbeats().aside(station);
+  const std::uint64_t passed = cell.out.end() - cell.counted_from.position - beats.count;
+  if (passed > 0) {
+    const auto mean = [&](double sum) { return Duration{std::max(0.0, sum) / static_cast<double>(passed)}; };
+    figures.mean_wait = figures.mean_wait.value_or(Duration{}) + mean(tally.wait - beats.wait);
+    figures.mean_stay = figures.mean_stay.value_or(Duration{}) + mean(tally.wait + tally.service - beats.stay);
   }
   const double oldest = engine.now() - first_arrival(engine, station).value_or(engine.now());
   figures.peak_stay = std::max({figures.peak_stay, Duration{tally.peak_stay}, Duration{oldest}});
-  if (own.kind != Station::Kind::delay) figures.backlog_txn += in.end() - runner.cursors()[0] + runner.held();
+  if (own.kind != Station::Kind::delay)
+    figures.backlog_txn += in.end() - runner.cursors()[0] + runner.held(engine.seat(station));
   if (const auto* server = engine.runner<Server>(station)) {
     add_server(engine, station, *server, figures);
   } else if (own.kind == Station::Kind::custom) {
@@ -58,8 +62,8 @@ inline void add_station(const Engine& engine, std::size_t station, StageFigures&
     figures.peak_backlog = std::max(figures.peak_backlog, figures.backlog);
   }
   if (!own.main) return;
-  figures.passed_txn = tally.txns;
-  figures.passed_rows = tally.rows;
+  figures.passed_txn = passed;
+  figures.passed_rows = cell.out.rows() - cell.counted_from.rows - static_cast<double>(beats.count);
   figures.shown.peak_reported_lag = Duration{tally.peak_lag};
 }
 
@@ -68,7 +72,6 @@ inline void add_station(const Engine& engine, std::size_t station, StageFigures&
 inline void add_operator_view(const Engine& engine, const StageLayout& stage, StageFigures& figures) {
   const Layout& layout = engine.layout();
   const std::optional<Txn>& last = engine.cell(*stage.main).last_out;
-  const Station& main = layout.stations[*stage.main];
   const auto tick = [&](double time) {
     const double period = stage.intake.checkpointsecs.count();
     return std::floor(std::max(0.0, time) / period) * period;

@@ -26,10 +26,15 @@ class StreamWriter final : public Cloned<StreamWriter> {
         sizes_{combine(combine(seat.seed, origin_at(seat).salt), start < 0 ? "earlier sizes" : "sizes")},
         tag_{first_tag(*seat.station, start)},
         since_{start} {
-    if (const double scv = origin_at(seat).arrival_scv; scv > 0) next_ = draw_gamma(scv, gaps_);
+    gaps_.refill(origin_at(seat).arrival_scv);
+    if (origin_at(seat).arrival_scv > 0) next_ = gaps_[0];
   }
 
-  void configure(const Seat& seat, double now) override { take_rate(origin_at(seat), now); }
+  void configure(const Seat& seat, double now) override {
+    const Origin& origin = origin_at(seat);
+    take_rate(origin, now);
+    if (origin.arrival_scv != gaps_.scv() || origin.rows_scv != sizes_.scv()) drawn_ = DrawBlock::size;
+  }
 
   void advance(const Seat& seat, double until) override {
     const Origin& origin = origin_at(seat);
@@ -53,35 +58,40 @@ class StreamWriter final : public Cloned<StreamWriter> {
     segment_ = next;
   }
 
+  double time_of(double tick) const { return since_ + (tick - ticks_) / segment_.rate; }
+
   void write(const Seat& seat, double until) {
-    if (segment_.rate == 0) return;
-    const double scv = origin_at(seat).arrival_scv;
-    if (scv == 1) return write(seat, until, draw_exponential);
-    write(seat, until, [scv](SplitMix& bits) { return scv == 0 ? 1 : draw_gamma(scv, bits); });
+    while (segment_.rate > 0 && time_of(next_) <= until) {
+      if (drawn_ == DrawBlock::size) {
+        gaps_.refill(origin_at(seat).arrival_scv);
+        sizes_.refill(origin_at(seat).rows_scv);
+        drawn_ = 0;
+      }
+      write_run(seat, until);
+    }
   }
 
-  void write(const Seat& seat, double until, auto gap) {
+  [[gnu::noinline, gnu::flatten]] void write_run(const Seat& seat, double until) {
+    Spool::Writer out = seat.writer();
     const double rows = seat.layout->mixes[seat.station->passages.front().mix].rows;
-    const double rows_scv = origin_at(seat).rows_scv;
-    const double since = since_;
-    const double ticks = ticks_;
-    const double rate = segment_.rate;
-    SplitMix gaps = gaps_;
     double next = next_;
     std::uint64_t tag = tag_;
-    Spool::Writer out = seat.writer();
-    for (double time = since + (next - ticks) / rate; time <= until; time = since + (next - ticks) / rate) {
-      out.push(time, time, rows_scv == 0 ? rows : rows * draw_gamma(rows_scv, sizes_), tag);
+    std::size_t draw = drawn_;
+    for (const std::size_t end = std::min(DrawBlock::size, draw + out.room()); draw < end; ++draw) {
+      const double time = time_of(next);
+      if (time > until) break;
+      out.put({time, time, rows * sizes_[draw], tag}, time);
       tag += tag_step;
-      next += gap(gaps);
+      next += gaps_[draw];
     }
-    gaps_ = gaps;
+    drawn_ = draw;
     next_ = next;
     tag_ = tag;
   }
 
-  SplitMix gaps_;
-  SplitMix sizes_;
+  DrawBlock gaps_;
+  DrawBlock sizes_;
+  std::size_t drawn_ = DrawBlock::size;
   std::uint64_t tag_;
   double next_ = 0;   ///< The next arrival, in ticks.
   double ticks_ = 0;  ///< The clock at `since_`.
@@ -108,7 +118,7 @@ class TimedWriter final : public Cloned<TimedWriter> {
     Spool::Writer out = seat.writer();
     for (; time_of(lap_) <= until; lap_ += 1) {
       for (int each = 0; each < origin_at(seat).count; ++each, tag_ += tag_step) {
-        out.push(time_of(lap_), time_of(lap_), rows, tag_);
+        out.push({time_of(lap_), 0, rows, tag_}, time_of(lap_));
       }
     }
   }
@@ -142,7 +152,7 @@ class TraceWriter final : public Cloned<TraceWriter> {
     Spool::Writer out = seat.writer();
     for (; next_ < entries.size() && entries[next_].commit <= until; ++next_) {
       const Recording::Entry& entry = entries[next_];
-      out.push(entry.commit, entry.commit, entry.rows, Txn::tag_of(first_mix + entry.table, next_));
+      out.push({entry.commit, 0, entry.rows, Txn::tag_of(first_mix + entry.table, next_)}, entry.commit);
     }
   }
 
