@@ -94,6 +94,9 @@ TEST_CASE("A recurring batch, a rare DDL and a recorded outlier are each followe
   Workload nightly = batch(1, 2000);
   nightly.batches[0].every = 1000s;
   CHECK_THAT(recovery(applying(nightly, mode)), about(2030));
+  // 30,000 runs of 10 s each arrive ten times as fast as four appliers take them.
+  const Workload relentless{.batches = {{.rows = 1000, .begin = 0s, .commit = 0s, .every = 250ms}}};
+  CHECK_THAT(peak(with(applying(relentless, mode), {"horizon=7500s"})), WithinAbs(6750, 10));
   const Stream ddl{.rate = 0.001_txn_per_s, .rows = 3000, .arrivals = Arrivals::even, .operation = Operation::ddl};
   // It stops 100 rows a second for 30 s, which then drain at 300 a second.
   CHECK_THAT(recovery(applying({.streams = {even("t", 20), ddl}}, mode)), about(2030 + 25 / 3.0));

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <utility>
 
-#include <lagline/analysis/detail/fluid/stretch.hpp>
+#include <lagline/analysis/detail/fluid/parcels.hpp>
 #include <lagline/pipeline/layout.hpp>
 #include <lagline/queueing/polyline.hpp>
 

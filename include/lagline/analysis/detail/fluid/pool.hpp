@@ -4,12 +4,12 @@
 #include <cmath>
 #include <cstddef>
 #include <limits>
-#include <map>
 #include <span>
 #include <utility>
 #include <vector>
 
-#include <lagline/analysis/detail/fluid/jobs.hpp>
+#include <lagline/analysis/detail/fluid/job_list.hpp>
+#include <lagline/analysis/detail/fluid/parcels.hpp>
 #include <lagline/analysis/detail/fluid/redo_reader.hpp>
 #include <lagline/analysis/detail/fluid/regimes.hpp>
 #include <lagline/analysis/detail/fluid/scaling.hpp>
@@ -50,7 +50,7 @@ class Pool {
       for (const Stretch& some : parcels_[parcel]) give(some.part(low, high).ready(from, to));
     });
     for (Traffic::Cursor& cursor : traffic_.cursors) cursor.at = first;
-    find_front();
+    traffic_.front = parcels_.front_at(now_, traffic_.front);
   }
 
   const Station& station() const { return regimes_.front().station; }
@@ -69,7 +69,7 @@ class Pool {
     const std::size_t first = output_.size();
     // What appliers have in hand is not skipped, and keeps the lag growing for as long as they stand still.
     const bool in_hand = station().paused && station().kind == Station::Kind::scheduler;
-    pass_over(std::clamp(position, rereading_to_, traffic_.front), in_hand ? regimes_.front().until : now_);
+    pass_over(std::clamp(position, rereading_to_, traffic_.front.at), in_hand ? regimes_.front().until : now_);
     for (Stretch& some : std::span{output_}.subspan(first)) some.skipped = true;
   }
 
@@ -87,8 +87,8 @@ class Pool {
     for (std::size_t lane = 0; lane < runs_.size(); ++lane) {
       Traffic::Cursor& cursor = traffic_.cursors[lane];
       const auto parcel = static_cast<std::size_t>(cursor.at);
-      const bool flows = !paused_ && parcel < parcels_.size() && !parcels_.head(parcel).whole && !is_blocked(lane) &&
-                         !(lanes_.drains && !jobs_.empty());
+      const bool flows = !paused_ && parcel < parcels_.size() && !parcels_.head(parcel).whole && !jobs_.blocks(lane) &&
+                         !(lanes_.drains && !jobs_.all().empty());
       if (flows && runs_[lane].priced != parcel) {
         runs_[lane].priced = parcel;
         cursor.demand = demand_of(parcels_[parcel], station(), lanes_, lane, servers_.count());
@@ -100,31 +100,17 @@ class Pool {
 
   /// How much of its link the work in hand takes at full speed.
   double link_share() const {
-    return jobs_.empty() ? traffic_.cursors.front().demand.link_share
-                         : station().passages[jobs_.front().passage].law.link_share;
+    return jobs_.all().empty() ? traffic_.cursors.front().demand.link_share
+                               : station().passages[jobs_.all().front().passage].law.link_share;
   }
 
   /// Shares out the servers, each at `pace` times its full speed, and gives how many are then at work.
   double plan(double pace) {
     pace_ = pace;
-    double free = servers_.count();
-    double idle = 0;
-    for (const Job& job : jobs_) {
-      for (const Job::Wave& wave : job.waves) {
-        free -= wave.servers;
-        idle += paused_ || wave.left == 0 ? wave.servers : 0;
-      }
-    }
-    auto job = jobs_.begin();
-    const auto claim = [&](double at, double left) {
-      for (; job != jobs_.end() && static_cast<double>(job->parcel) < at; ++job) {
-        job->starting = paused_ ? 0 : std::min(job->waiting, std::max(0.0, std::ceil(left - 1e-6)));
-        left = std::max(0.0, left - job->starting);
-      }
-      return left;
-    };
-    const double surplus = std::max(-free, 0.0);
-    return busy_ = servers_.count() + surplus - idle - traffic_.share_out(free + surplus, pace, claim);
+    const auto [held, idle] = jobs_.held();
+    const double free = std::max(servers_.count() - held, 0.0);
+    const double left = traffic_.share_out(free, pace, jobs_.claims());
+    return busy_ = paused_ ? 0 : held - idle + free - left;
   }
 
   /// Starts on the last plan, and gives the step to its end.
@@ -137,33 +123,26 @@ class Pool {
       if (runs_[lane].speed == 0) runs_[lane].start(cursor, now_, pace_);
       if (!traffic_.keeps_up(cursor)) length = std::min(length, (limit(cursor.at) - cursor.at) / cursor.speed);
     }
-    for (Job& job : jobs_) {
-      job.start(lanes_.servers);
-      for (const Job::Wave& wave : job.waves) {
-        if (!paused_ && wave.left > 0)
-          length = std::min(length, wave.left * wave.rounds * job.unit_time(station()) / pace_);
-      }
-    }
-    double edge = std::min(
-        {regimes_.front().until, held_until_ > now_ ? held_until_ : infinity, servers_.next_change(now_, busy_)});
-    if (arrived_ < parcels_.size()) {
-      const Stretch& next = parcels_.head(arrived_);
-      edge = std::min(edge, next.from > now_ ? next.from : next.to);
-    }
+    if (!paused_) length = std::min(length, jobs_.start(station(), lanes_.servers) / pace_);
+    const double edge = std::min({regimes_.front().until, held_until_ > now_ ? held_until_ : infinity,
+                                  servers_.next_change(now_, busy_), parcels_.next_edge(traffic_.front)});
     return {std::min(length, edge - now_), std::min(now_ + length, edge)};
   }
 
   void advance(const Step& step) {
     const bool rescaled = servers_.advance(now_, step.end, busy_);
     now_ = step.end;
-    traffic_.move(step.length, front_within(), [&](double at) { return limit(at); });
-    for (Job& job : jobs_) job.work(paused_ ? 0 : step.length * pace_, station());
+    traffic_.move(step.length, parcels_.flowed_to(now_, traffic_.front), [&](double at) { return limit(at); });
+    if (!paused_) jobs_.work(step.length * pace_, station());
     note_backlog();
-    find_front();
+    traffic_.front = parcels_.front_at(now_, traffic_.front);
     for (std::size_t lane = 0; lane < runs_.size(); ++lane) {
       if (traffic_.cursors[lane].at == limit(runs_[lane].at)) end_run(lane);
     }
-    commit_jobs();
+    jobs_.commit(station().schedule.commit_order, [&](std::size_t parcel) {
+      const double left = lanes_.servers == 1 ? std::max(now_, runs_.front().last_left) : now_;
+      give(parcels_.head(parcel).ready(left, left));
+    });
     const bool new_regime = now_ >= regimes_.front().until;
     if (!new_regime && !rescaled) return;
     end_runs();
@@ -175,7 +154,7 @@ class Pool {
   std::pair<Stretches, queueing::Polyline> finish() && {
     end_runs();
     note_backlog();
-    for (const Job& job : jobs_) give(parcels_.head(job.parcel).ready(infinity, infinity));
+    for (const Job& job : jobs_.all()) give(parcels_.head(job.parcel).ready(infinity, infinity));
     pass_over(static_cast<double>(parcels_.size()), infinity);
     for (const Stretch& some : parcels_.late()) give(some);
     return {std::move(output_), std::move(backlog_)};
@@ -201,36 +180,16 @@ class Pool {
   bool is_read(const Stretch& some) const { return some.whole && redo_.reads_ahead(layout_->origin_of(some.mix)); }
   double limit(double at) const { return std::min(std::floor(at) + 1, at < rereading_to_ ? rereading_to_ : infinity); }
 
-  bool is_blocked(std::size_t lane) const {
-    return std::ranges::any_of(jobs_, [&](const Job& job) { return job.barrier || job.blocks == lane; });
-  }
-
-  /// The front within the parcel that it is in, before any jump that is due now.
-  double front_within() const {
-    const auto whole = static_cast<double>(arrived_);
-    if (traffic_.front_speed == 0) return whole;
-    const Stretch& head = parcels_.head(arrived_);
-    const double front = whole + (now_ - head.from) / (head.to - head.from);
-    return now_ >= head.to ? whole + 1 : std::min(front, std::nextafter(whole + 1, 0.0));
-  }
-
-  void find_front() {
-    while (arrived_ < parcels_.size() && parcels_.head(arrived_).to <= now_) ++arrived_;
-    const bool flows = arrived_ < parcels_.size() && parcels_.head(arrived_).from <= now_;
-    traffic_.front_speed = flows ? 1 / (parcels_.head(arrived_).to - parcels_.head(arrived_).from) : 0;
-    traffic_.front = front_within();
-  }
-
   /// Lets each lane that has come to large transactions turn them into jobs, and says whether any did.
   bool take_large() {
     bool taken = false;
     for (std::size_t lane = 0; lane < runs_.size(); ++lane) {
       double& at = traffic_.cursors[lane].at;
       const auto parcel = static_cast<std::size_t>(at);
-      if (parcel >= arrived_ || !parcels_.head(parcel).whole || is_blocked(lane)) continue;
+      if (parcel >= traffic_.front.arrived || !parcels_.head(parcel).whole || jobs_.blocks(lane)) continue;
       const Stretch& large = parcels_.head(parcel);
       const bool barrier = is_barrier(large, station().passages[passage_of(station(), large.mix)].law);
-      if (barrier && (rear() < at || !jobs_.empty())) continue;
+      if (barrier ? rear() < at || !jobs_.all().empty() : !jobs_.has_room(parcel, lanes_.servers)) continue;
       if (at >= rereading_to_) add_jobs(large, parcel, lane);
       at += 1;
       for (Traffic::Cursor& other : traffic_.cursors) other.at = barrier ? at : other.at;
@@ -243,24 +202,8 @@ class Pool {
     const Mix& mix = layout_->mixes[large.mix];
     for (Job& job : jobs_of(large, parcel, station(), lanes_, lane, spreads(layout_->origins[mix.origin]))) {
       if (is_read(large)) job.further = redo_.spill_time(large.from, std::exchange(job.rows, 0) * mix.row_bytes);
-      jobs_.insert(std::ranges::upper_bound(jobs_, parcel, {}, &Job::parcel), std::move(job));
+      jobs_.add(std::move(job));
     }
-  }
-
-  void commit_jobs() {
-    bool may_commit = true;
-    for (Job& job : jobs_) {
-      for (Job::Wave& wave : job.waves) {
-        if (wave.left == 0 && may_commit) wave.servers = 0;
-        if (wave.left > 0 && station().schedule.commit_order == CommitOrder::source) may_commit = false;
-      }
-      std::erase_if(job.waves, [](const Job::Wave& wave) { return wave.servers == 0; });
-      if (!job.is_done() || (partly_done_[job.parcel] += job.share) < 1 - 1e-9) continue;
-      partly_done_.erase(job.parcel);
-      const double left = lanes_.servers == 1 ? std::max(now_, runs_.front().last_left) : now_;
-      give(parcels_.head(job.parcel).ready(left, left));
-    }
-    std::erase_if(jobs_, [](const Job& job) { return job.is_done(); });
   }
 
   /// Gives all up to `position` at `time`, with no work.
@@ -320,7 +263,7 @@ class Pool {
 
   void note_backlog() {
     double rows = traffic_.rows_waiting(rereading_to_);
-    for (const Job& job : jobs_) rows += job.rows_left(station());
+    for (const Job& job : jobs_.all()) rows += job.rows_left(station());
     backlog_.add(now_, std::max(rows, 0.0));
   }
 
@@ -332,15 +275,13 @@ class Pool {
   Traffic traffic_;
   ServerCount servers_;
   std::vector<Run> runs_;
-  std::vector<Job> jobs_;                      ///< In trail order.
-  std::map<std::size_t, double> partly_done_;  ///< By parcel, the share that its finished jobs make up.
+  JobList jobs_;
   double now_;
   double pace_ = 1;
   double busy_ = 0;
   bool paused_ = false;
   double held_until_ = -infinity;
   double rereading_to_ = 0;
-  std::size_t arrived_ = 0;  ///< Parcels that have wholly arrived.
   Stretches output_;
   queueing::Polyline backlog_;
 };

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <lagline/analysis/detail/fluid/demand.hpp>
+#include <lagline/analysis/detail/fluid/parcels.hpp>
 
 namespace lagline::detail::fluid {
 
@@ -43,15 +44,14 @@ class Traffic {
   }
 
   std::vector<Cursor> cursors;
-  double front = 0;  ///< How far the input has arrived.
-  double front_speed = 0;
+  Front front;
 
   double rear() const { return std::ranges::min(cursors, {}, &Cursor::at).at; }
   /// Rows that have arrived and are not done. Those before `done` were done once already.
   double rows_waiting(double done) const {
-    return behind(front, &Amount::rows) - (done > rear() ? behind(done, &Amount::rows) : 0);
+    return behind(front.at, &Amount::rows) - (done > rear() ? behind(done, &Amount::rows) : 0);
   }
-  bool keeps_up(const Cursor& cursor) const { return cursor.at == front && cursor.speed == front_speed; }
+  bool keeps_up(const Cursor& cursor) const { return cursor.at == front.at && cursor.speed == front.speed; }
 
   /// Shares out the servers from the rear, at `pace` times full speed, and gives how many are left. `claim(at, free)`
   /// gives how many are still free once large transactions before a position have taken theirs.
@@ -63,7 +63,7 @@ class Traffic {
       const auto last = std::find_if(first, order_.end(), [&](std::size_t lane) { return cursors[lane].at != at; });
       const std::span<const std::size_t> abreast{first, last};
       free = claim(at, free);
-      double speed = std::min(pace * speed_on(abreast, free), at == front ? front_speed : infinity);
+      double speed = std::min(pace * speed_on(abreast, free), at == front.at ? front.speed : infinity);
       if (last == order_.end() && window_room() <= 0) speed = std::min(speed, speed_in_window(abreast, pace));
       for (const std::size_t lane : abreast) {
         Cursor& cursor = cursors[lane];
@@ -85,7 +85,7 @@ class Traffic {
       const Cursor& back = cursors[order_[next - 1]];
       close(cursors[order_[next]].at - back.at, back.speed - cursors[order_[next]].speed);
     }
-    close(front - leader().at, leader().speed - front_speed);
+    close(front.at - leader().at, leader().speed - front.speed);
     double filling = 0;
     for (std::size_t lane = 0; lane < cursors.size(); ++lane) {
       filling += leader().speed * txns_at(leader().at, lane) - cursors[lane].speed * txns_at(cursors[lane].at, lane);
@@ -105,7 +105,7 @@ class Traffic {
       if (cursor.speed > 0) cursor.at = keeps_up(cursor) || reached > most - grain ? most : reached;
       ahead = cursor.at;
     }
-    front = new_front;
+    front.at = new_front;
   }
 
  private:

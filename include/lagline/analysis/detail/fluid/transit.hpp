@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 
+#include <lagline/analysis/detail/fluid/parcels.hpp>
 #include <lagline/analysis/detail/fluid/work.hpp>
 
 /// Stations that have no servers: filters and timers.
