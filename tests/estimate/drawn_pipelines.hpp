@@ -74,7 +74,7 @@ struct Parts {
 };
 
 /// Single servers in series and then a pool, of which one is the busiest.
-inline Graph series(Dice& dice, const Stream& stream, int queues, int appliers, auto scv) {
+inline Graph in_series(Dice& dice, const Stream& stream, int queues, int appliers, auto scv) {
   const double peak = dice.one_of({0.5, 0.6, 0.7, 0.8, 0.9, 0.95});
   const auto busiest = static_cast<int>(dice.between(0, queues));
   const auto rate = [&](int queue) { return dice.rate(queue == busiest ? peak : 0.25, peak); };
@@ -97,14 +97,14 @@ inline Graph like_the_reference(Dice& dice) {
                       .arrival_scv = dice.one_of({0.0, 0.5, 1.0, 2.0, 4.0}),
                       .rows_scv = shared ? scv : 0};
   const int appliers = dice.one_of({1, 4, 16});
-  return series(dice, stream, 3, appliers, [&] { return shared ? 0 : scv; });
+  return in_series(dice, stream, 3, appliers, [&] { return shared ? 0 : scv; });
 }
 
 inline Graph long_series(Dice& dice) {
   const Stream stream = dice.stream();
   const int queues = dice.one_of({4, 6, 8, 12});
   const int appliers = dice.one_of({1, 4, 32});
-  return series(dice, stream, queues, appliers, [&] { return dice.one_of({0.0, 0.0, 0.25, 1.0}); });
+  return in_series(dice, stream, queues, appliers, [&] { return dice.one_of({0.0, 0.0, 0.25, 1.0}); });
 }
 
 inline Graph branches(Dice& dice) {
@@ -158,7 +158,7 @@ inline Parts with_large(Dice& dice, double rows) {
 inline Graph hot_keys(Dice& dice, Pick pick, int per_txn, Dispatch dispatch = Dispatch::lookahead) {
   Parts parts{dice};
   const auto appliers = static_cast<std::uint64_t>(parts.pool.appliers);
-  const std::uint64_t times = dice.one_of({1U, 2U, 8U}) * (pick == Pick::zipf ? 20U : per_txn > 1 ? 5U : 1U);
+  const unsigned times = dice.one_of({1U, 2U, 8U}) * (pick == Pick::zipf ? 20U : per_txn > 1 ? 5U : 1U);
   parts.keys() = {.count = appliers * times, .pick = pick, .skew = dice.between(0.5, 1.1), .per_txn = per_txn};
   parts.pool.dispatch = dispatch;
   return parts.graph();

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -44,6 +45,17 @@ TEST_CASE("A healthy pipeline has each stage's figures, and their sum at the Tar
   CHECK(dr.lag_quantile(0.99) == dr.p99_lag);
   CHECK(dr.lag_quantile(0.5) < dr.mean_lag);
   CHECK(figures.path("rpar").mean_lag == dr.mean_lag);
+}
+
+TEST_CASE("The manual's estimate") {
+  // [estimate]
+  const Estimate steady =
+      estimate(Source{"pms", Stream{.rate = 200_txn_per_s, .rows = 5}} | Extract{"ext", {.capture = 1800_rows_per_s}} |
+               Replicat{"rpar", Parallel{.appliers = 4, .apply = 400_rows_per_s}} | Target{"dr"});
+  CHECK(steady.bottleneck().name == "rpar");
+  CHECK_THAT(steady.stage("rpar").utilization, WithinRel(0.625));
+  CHECK(steady.target("dr").lag_quantile(0.999).value() < 100ms);
+  // [/estimate]
 }
 
 TEST_CASE("An overloaded stage has a growing backlog, and no wait exists there or after it") {
@@ -134,7 +146,7 @@ struct OwnQueue : Masker {
 };
 
 TEST_CASE("A user's stage is estimated from its law, and marked approximate if it has its own process") {
-  const auto with = [](auto stage) {
+  const auto with = [](const auto& stage) {
     return estimate(Source{"pms", bookings} | Extract{"ext", {.capture = off}} | stage |
                     Replicat{"rep", Classic{.apply = off}} | Target{"dr"});
   };

@@ -64,7 +64,8 @@ class LagDistribution {
 
   /// The time within which `share` of arrivals leave. Throws `Error` unless that is above 0 and below 1.
   Duration quantile(double share) const {
-    if (!(share > 0 && share < 1)) throw Error{"quantile", "must be above 0 and below 1, as in 0.99"};
+    if (std::isnan(share) || share <= 0 || share >= 1)
+      throw Error{"quantile", "must be above 0 and below 1, as in 0.99"};
     double low = 0;
     double high = mean().count();
     while (high > 0 && chance_above(Duration{high}) > 1 - share) {

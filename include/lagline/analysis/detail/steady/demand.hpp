@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include <lagline/pipeline/layout.hpp>
 #include <lagline/queueing/series.hpp>
@@ -112,7 +113,7 @@ class Demand {
 /// The mean of the longest of `count` gamma times with a mean of 1. It is exact for constant and exponential ones.
 inline double longest_of(double count, double scv) {
   if (count <= 1) return 1;
-  const double harmonic = std::log(count + 0.5) + 0.5772 + 1 / (24 * (count + 0.5) * (count + 0.5));
+  const double harmonic = std::log(count + 0.5) + std::numbers::egamma + 1 / (24 * (count + 0.5) * (count + 0.5));
   return std::min(count, 1 + std::max(0.0, harmonic - 1) * std::pow(scv, 0.55));
 }
 

@@ -82,7 +82,7 @@ inline void add_key_uses(const Layout& layout, std::uint32_t mix, std::size_t ow
 
 /// Calls `visit(uses of one key space, first rank, last rank)` for each band. No use ends within a band.
 void for_each_band(std::vector<KeyUse> uses, auto visit) {
-  std::ranges::stable_sort(uses, {}, &KeyUse::space);
+  std::ranges::sort(uses, {}, &KeyUse::space);
   for (auto begin = uses.cbegin(); begin != uses.cend();) {
     const std::span<const KeyUse> alike{
         begin, std::ranges::upper_bound(begin, uses.cend(), begin->space(), {}, &KeyUse::space)};

@@ -60,9 +60,7 @@ inline Plan plan_of(const Layout& layout, const Station& station) {
   plan.most_servers = std::min(schedule.max_appliers > 0 ? schedule.max_appliers : station.servers, schedule.lookahead);
   plan.servers = plan.most_servers;
   if (schedule.max_appliers > 0) {
-    constexpr double busy_aim = 0.8;
-    const double wanted = std::max<double>(std::ceil(plan.demand.load() / busy_aim), schedule.min_appliers);
-    plan.servers = static_cast<int>(std::clamp<double>(wanted, 1, plan.most_servers));
+    plan.servers = std::clamp(schedule.appliers_for(plan.demand.load()), 1, plan.most_servers);
   }
   return plan;
 }

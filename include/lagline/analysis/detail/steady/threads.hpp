@@ -26,7 +26,7 @@ inline std::vector<double> thread_shares(const Layout& layout, const Passage& pa
       const auto on_it = [&](const Cut& cut) { return cut.part == *part; };
       if (std::ranges::any_of(mix.cuts, [&](const Cut& cut) { return on_it(cut) && !cut.admits(its.key); })) continue;
       const double share = std::min(rest, its.chance / (std::ranges::any_of(mix.cuts, on_it) ? mix.share : 1));
-      shares[static_cast<std::size_t>(Cut{}.position(its.key) * threads)] += share;
+      shares[static_cast<std::size_t>(thread_of_key(its.key, threads))] += share;
       rest -= share;
     }
   }
