@@ -48,7 +48,7 @@ inline std::vector<LagHistory> lag_history(const Observations& observations) {
 
   std::vector<LagHistory> history;
   for (auto& [key, points] : lines) {
-    std::ranges::stable_sort(points, {}, &LagPoint::at);
+    std::ranges::sort(points, {}, [](const LagPoint& point) { return std::pair{point.at, -point.lag}; });
     points.erase(std::ranges::unique(points, {}, &LagPoint::at).begin(), points.end());
     history.push_back({std::get<0>(key), std::get<1>(key), std::get<2>(key), std::move(points)});
   }

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <lagline/analysis/detail/live_paths.hpp>
@@ -36,8 +37,9 @@ struct Route {
   std::vector<ProcessView*> queues() const {
     std::vector<ProcessView*> found = processes;
     std::erase_if(found, [](const ProcessView* view) { return !view->has_queue(); });
-    std::ranges::stable_sort(found, std::ranges::greater{},
-                             [](const ProcessView* view) { return view->wait.value_or(view->since); });
+    // The views lie in one array, upstream first, and that order settles a tie.
+    std::ranges::sort(found, {},
+                      [](const ProcessView* view) { return std::pair{-view->wait.value_or(view->since), view}; });
     return found;
   }
 };
