@@ -28,6 +28,9 @@ Json json_figure(const std::optional<T>& figure) {
   return figure ? json_figure(*figure) : Json(nullptr);
 }
 
+/// Text that may be absent: `null` if it is empty.
+inline Json json_name(const std::string& text) { return text.empty() ? Json(nullptr) : Json(text); }
+
 /// The parts of a lag, under the names of the six queues.
 inline Json by_queue_json(const std::array<Duration, 6>& parts) {
   Json json;

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <thread>
+
+#include <lagline/analysis/workers.hpp>
+#include <lagline/io/advice_json.hpp>
+#include <lagline/io/advice_text.hpp>
+#include <lagline/io/replications_json.hpp>
+#include <lagline/io/replications_text.hpp>
+#include <lagline/io/sweep_json.hpp>
+#include <lagline/io/sweep_text.hpp>
+#include <lagline/io/what_if_csv.hpp>
+
+#include "load.hpp"
+
+/// What the subcommands that make many runs share.
+namespace lagline::cli {
+
+inline constexpr Option threads_option{"--threads", "N", "How many runs at a time (one for each processor)"};
+inline constexpr Option table_option{"--csv", "PATH", "Write a table there; - prints it, and nothing else"};
+
+inline Workers workers(const Arguments& arguments) {
+  const unsigned all = std::clamp(std::thread::hardware_concurrency(), 1U, limits::threads);
+  return {arguments.get<unsigned>(threads_option.name, Range::between(1, limits::threads)).value_or(all),
+          show_progress};
+}
+
+/// Calls `study`, and gives its result in the form that was asked for.
+std::string present(const Arguments& arguments, auto study) {
+  const auto csv_path = arguments.get(table_option.name);
+  if (csv_path == "-" && arguments.json()) detail::fail("--csv", {"cannot share standard output with --json"});
+  const auto result = study();
+  if (csv_path == "-") return io::to_csv(result);
+  if (csv_path) io::write_text(*csv_path, io::to_csv(result));
+  return arguments.json() ? io::json_text(io::to_json(result)) : io::to_text(result);
+}
+
+}  // namespace lagline::cli

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <lagline/core/units.hpp>
+
+/// Values for settings that a person would have chosen, and their text.
+namespace lagline::detail::whatif {
+
+inline double to_digits(double value, int digits) {
+  std::array<char, 32> text{};
+  const auto written =
+      std::to_chars(text.data(), text.data() + text.size(), value, std::chars_format::scientific, digits - 1);
+  std::from_chars(text.data(), written.ptr, value);
+  return value;
+}
+
+inline double power_of_ten_below(double value) { return std::pow(10.0, std::floor(std::log10(value) + 1e-9)); }
+
+/// The next value with one significant digit.
+inline double rounded_up(double value) {
+  const double unit = power_of_ten_below(value);
+  return std::ceil(value / unit - 1e-9) * unit;
+}
+
+/// Without a space, so that it needs no quotes in a shell.
+inline std::string value_text(Measure value) {
+  std::string text = readable_text(value);
+  std::erase(text, ' ');
+  return text;
+}
+
+inline std::string percent_text(double share) { return exact_digits(std::round(share * 100)) + '%'; }
+
+inline std::string joined(const std::vector<std::string>& parts, std::string_view between) {
+  std::string text;
+  for (const std::string& part : parts) text += join({&part == parts.data() ? "" : between, part});
+  return text;
+}
+
+}  // namespace lagline::detail::whatif
