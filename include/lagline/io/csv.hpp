@@ -195,6 +195,7 @@ class CsvReader {
         detail::CsvRows rows{text, separator, line};
         if (!rows.next() || rows.line() != line) continue;
         std::vector<std::string> cells;
+        cells.reserve(rows.size());
         for (std::size_t i = 0; i < rows.size(); ++i) cells.emplace_back(rows[i]);
         while (!cells.empty() && cells.back().empty()) cells.pop_back();
         std::vector<std::string_view> missing = wanted;
