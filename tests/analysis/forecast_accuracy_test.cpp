@@ -73,7 +73,7 @@ TEST_CASE("The forecast stays near the simulator on random scenarios of every fa
   std::vector<double> recoveries;
   for (std::size_t family = 0; family < families; ++family) {
     CAPTURE(names(Family{}).at(family));
-    const Errors errors = errors_of(static_cast<Family>(family), 5000, 7);
+    const Errors errors = errors_of(static_cast<Family>(family), 5000, 15);
     CHECK(quantile(errors.peaks, 0.5) < 0.02);
     CHECK(quantile(errors.recoveries, 0.5) < 0.01);
     peaks.insert(peaks.end(), errors.peaks.begin(), errors.peaks.end());

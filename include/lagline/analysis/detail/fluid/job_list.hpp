@@ -77,7 +77,9 @@ class JobList {
         if (wave.left > 0 && order == CommitOrder::source) may_commit = false;
       }
       std::erase_if(job.waves, [](const Job::Wave& wave) { return wave.servers == 0; });
-      if (!job.is_done() || (partly_done_[job.parcel] += job.share) < 1 - 1e-9) continue;
+      if (!job.is_done()) continue;
+      const double done = partly_done_[job.parcel] += job.share;
+      if (done < 1 - 1e-9) continue;
       partly_done_.erase(job.parcel);
       leave(job.parcel);
     }

@@ -88,7 +88,7 @@ class Pool {
       Traffic::Cursor& cursor = traffic_.cursors[lane];
       const auto parcel = static_cast<std::size_t>(cursor.at);
       const bool flows = !paused_ && parcel < parcels_.size() && !parcels_.head(parcel).whole && !jobs_.blocks(lane) &&
-                         !(lanes_.drains && !jobs_.all().empty());
+                         (!lanes_.drains || jobs_.all().empty());
       if (flows && runs_[lane].priced != parcel) {
         runs_[lane].priced = parcel;
         cursor.demand = demand_of(parcels_[parcel], station(), lanes_, lane, servers_.count());

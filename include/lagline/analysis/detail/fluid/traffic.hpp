@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <numeric>
+#include <ranges>
 #include <span>
 #include <utility>
 #include <vector>
@@ -98,8 +99,8 @@ class Traffic {
   /// leaves of a gap is closed.
   void move(double time, double new_front, auto limit) {
     double ahead = new_front;
-    for (auto lane = order_.rbegin(); lane != order_.rend(); ++lane) {
-      Cursor& cursor = cursors[*lane];
+    for (const std::size_t lane : std::views::reverse(order_)) {
+      Cursor& cursor = cursors[lane];
       const double most = std::min(ahead, limit(cursor.at));
       const double reached = cursor.at + cursor.speed * time;
       if (cursor.speed > 0) cursor.at = keeps_up(cursor) || reached > most - grain ? most : reached;
