@@ -166,6 +166,16 @@ TEST_CASE("Paths in a row on one link are solved by iteration, and marked") {
   CHECK(result.approximate());
 }
 
+TEST_CASE("A Replicat that gets nothing has no lag, even when it is stopped") {
+  const Coordinated threads{.appliers = 4, .apply = 400_rows_per_s};
+  const Scenario filtered{.graph = Source{"src", even("a", 10)} | Extract{"ext", {.capture = off}, {.exclude = {"a"}}} |
+                                   Replicat{"rep", threads} | Target{"db"},
+                          .faults = {Stop{"rep", 10s}},
+                          .horizon = 100s};
+  CHECK(peak(filtered) == 0);
+  CHECK(peak(applying({.streams = {even("a", 0)}, .batches = batch(0, 5).batches}, threads, {Stop{"rep", 10s}})) == 0);
+}
+
 TEST_CASE("Timers and latency set the floor of lag") {
   const Scenario slow =
       with(steady(), {"distribution.wan.latency=2s", "replicat.rpar.eofdelay=1s", "extract.ext.flushsecs=500ms"});

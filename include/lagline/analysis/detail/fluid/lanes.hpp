@@ -60,7 +60,7 @@ class LaneBuilder {
   }
 
   Lanes build() && {
-    if (station_->kind == Station::Kind::scheduler && made_.servers > 1) {
+    if (station_->kind == Station::Kind::scheduler && made_.servers > 1 && size() > 0) {
       station_->schedule.by_thread ? add_threads() : add_keys();
     }
     Lane rest{.share = ByPassage(size(), 1)};
