@@ -146,6 +146,12 @@ TEST_CASE("The trend is that since the lag last changed course") {
   CHECK_THAT(monitor.diagnosis().catch_up->count(), WithinRel(600, 0.05));
 }
 
+TEST_CASE("A zero from an idle reader does not start a trend") {
+  const Diagnosis verdict = diagnose({{seen(0s, "EA", extract, 1500s, 0s), seen(0s, "RA", replicat, 0s),
+                                       seen(600s, "EA", extract, 300s, 0s), seen(600s, "RA", replicat, 900s, 0s)}});
+  CHECK(verdict.catch_up == 900s);
+}
+
 TEST_CASE("Polling between heartbeats does not disturb the trend") {
   // Lag grows at 0.5 s/s, so heartbeats that leave 60 s apart arrive 120 s apart.
   Monitor monitor;

@@ -38,7 +38,7 @@ TEST_CASE("Trails order simulated processes where no heartbeat is seen") {
 
 TEST_CASE("Database time tells a Replicat that reads slowly from one that applies slowly") {
   const auto cause_with = [](Parallel appliers) {
-    Simulator simulator = pipeline(std::move(appliers));
+    Simulator simulator = pipeline(appliers);
     const Snapshot start = simulator.snapshot();
     CHECK_THROWS_WITH(observe(simulator, start), mentions("earlier"));
     simulator.step(600s);

@@ -111,7 +111,7 @@ TEST_CASE("In a steady drain the catch-up time is within a tenth") {
 TEST_CASE("The round trip's figures, on other seeds", "[.diagnosis_figures]") {
   constexpr std::array names{"One INFO ALL from each side", "Two, five minutes apart", "A daemon", "Heartbeats alone",
                              "INFO ALL on the target alone"};
-  std::uint64_t seed = 1'000'000;
+  std::uint64_t seed = 2'000'000;
   for (std::size_t sight = 0; sight < names.size(); ++sight) {
     Score score;
     for (int i = 0; i < 1000; ++i) score_incident(++seed, static_cast<Sight>(sight), score);

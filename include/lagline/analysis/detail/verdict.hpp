@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <ranges>
 #include <span>
 #include <string>
 #include <tuple>
@@ -171,13 +172,29 @@ class Verdict {
     if (const auto slope = beats_are_late ? route.path->record->slope(options_.heartbeat_period) : std::nullopt) {
       return evidence::LagTrend{route.path->beat().path_name(), slope->from, slope->to, slope->growth};
     }
-    for (auto view = route.processes.rbegin(); view != route.processes.rend(); ++view) {
-      if (!((*view)->behind > options_.threshold) || (*view)->lags == nullptr) continue;
-      if (const auto slope = (*view)->lags->slope()) {
-        return evidence::LagTrend{(*view)->name, slope->from, slope->to, slope->growth};
+    for (const ProcessView* view : std::views::reverse(route.processes)) {
+      if (!(view->behind > options_.threshold) || view->lags == nullptr) continue;
+      if (const auto slope = view->lags->slope()) {
+        const LagPoint from{slope->from.at, lag_at_start(*slope, route)};
+        const double growth =
+            from.lag == slope->from.lag ? slope->growth : (slope->to.lag - from.lag) / (slope->to.at - from.at);
+        return evidence::LagTrend{view->name, from, slope->to, growth};
       }
     }
     return std::nullopt;
+  }
+
+  /// A reader that was idle at the first look showed no lag, but was as far behind as the processes before it.
+  Duration lag_at_start(const Slope& slope, const Route& route) const {
+    Duration lag = slope.from.lag;
+    if (lag > options_.threshold) return lag;
+    for (const ProcessView* view : route.processes) {
+      const auto other = view->lags != nullptr ? view->lags->slope() : std::nullopt;
+      if (!other || other->from.lag <= options_.threshold) continue;
+      const bool same_span = abs((other->to.at - other->from.at) - (slope.to.at - slope.from.at)) <= options_.threshold;
+      if (same_span) lag = std::max(lag, other->from.lag);
+    }
+    return lag;
   }
 
   /// In recovery the checkpoint stands still, so the pace comes from the read position.

@@ -26,7 +26,8 @@ inline bool read_info_all_row(std::string_view line, Paste& paste) {
   const std::string_view lag = words.end()[-2];
   const auto since = as_span(words.back());
   const bool has_figures = since && (as_span(lag) || lag == "UNKNOWN");
-  if (!(role && state) && !(has_figures && (role || state || words.size() == 2))) return false;
+  const bool is_row = (role && state) || (has_figures && (role || state || words.size() == 2));
+  if (!is_row) return false;
   if (!role || !state || !has_figures || words.size() < 5) {
     paste.report(
         "a row of INFO ALL needs a program, a status, a group, a lag and a time since checkpoint, "

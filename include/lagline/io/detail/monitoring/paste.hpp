@@ -103,7 +103,7 @@ class Paste {
         const auto field = [&](std::size_t i) { return std::to_string(stamp.date.at(i)); };
         lagline::detail::fail(place(lines.number()),
                               {"the date ", field(0), "/", field(1), "/", field(2),
-                               " is ambiguous, and no other date in the file shows the order of day, month and year; "
+                               " is ambiguous, and no other date in the file shows the order of day, month and year; ",
                                "give the date order (--dates dmy, mdy or ymd), or save dates as YYYY-MM-DD"});
       }
     }

@@ -169,7 +169,7 @@ class StampScanner {
   }
 
   double scan_fraction() {
-    if (rest_.size() < 2 || !(rest_[0] == '.' || rest_[0] == ',' || rest_[0] == ':') || !is_digit(rest_[1])) return 0;
+    if (rest_.size() < 2 || (rest_[0] != '.' && rest_[0] != ',' && rest_[0] != ':') || !is_digit(rest_[1])) return 0;
     rest_.remove_prefix(1);
     const std::string_view digits = take_digits(rest_).substr(0, 9);
     constexpr std::array<double, 10> scale{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
