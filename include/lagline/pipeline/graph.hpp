@@ -121,6 +121,7 @@ class Graph {
   std::size_t index(std::string_view name) const {
     if (const auto found = find(name)) return *found;
     std::vector<std::string_view> known;
+    known.reserve(size());
     for (const auto& entry : index_) known.emplace_back(entry.first);
     detail::fail({}, {"no stage is named '", name, "'", detail::suggestion(name, known)});
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -92,6 +93,10 @@ struct Station {
   std::function<queueing::Polyline(const queueing::Polyline&)> fluid{};
 
   bool serves() const { return kind >= Kind::queue; }
+  /// The mix must be one that arrives here.
+  const Passage& passage_of(std::uint32_t mix) const {
+    return *std::ranges::lower_bound(passages, mix, {}, &Passage::mix);
+  }
 };
 
 /// One stage of the graph. Its stations are consecutive.

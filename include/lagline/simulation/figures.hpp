@@ -142,6 +142,7 @@ const Figures& named(const std::vector<Figures>& all, std::string_view name, std
   const auto found = std::ranges::find(all, name, &Figures::name);
   if (found != all.end()) return *found;
   std::vector<std::string_view> known;
+  known.reserve(all.size());
   for (const Figures& each : all) known.emplace_back(each.name);
   fail({}, {"no ", what, " is named '", name, "'", suggestion(name, known)});
 }

@@ -141,7 +141,8 @@ Steady<Duration> kingman(const S& stage, const Flow& flow) {
   const auto unserved = [](const queueing::Queue& queue) {
     return 1 - 1 / std::max(1.0, queueing::utilization(queue));
   };
-  const double share = std::max(unserved(pool), on_such_keys * unserved(hot_key));
+  // A key that cannot keep up fills the window, and so slows all the rest.
+  const double share = std::max(unserved(pool), unserved(hot_key));
   return Steady<Duration>::unstable(flow.txn_rate() * flow.mean_rows() * share);
 }
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include <lagline/simulation/detail/junctions.hpp>
+#include <lagline/simulation/detail/sieve.hpp>
 #include <lagline/simulation/detail/wiring.hpp>
 
 namespace lagline::detail {
@@ -41,18 +41,22 @@ class Approach {
   void follow(const Context& context, std::size_t station, Txn txn, const auto& arrive) const {
     if (!context.layout->origin_of(txn.mix()).replicated) return;
     if (!filtered_[station]) return arrive(txn, ways_[station]);
+    follow_filters(context, station, txn, arrive);
+  }
+
+ private:
+  [[gnu::noinline]] void follow_filters(const Context& context, std::size_t station, Txn txn,
+                                        const auto& arrive) const {
     if (const Station& here = context.layout->stations[station]; here.kind == Station::Kind::filter) {
-      const Route& route = std::ranges::lower_bound(here.passages, txn.mix(), {}, &Passage::mix)->route;
-      const auto kept = filtered(txn, route, *context.layout, *context.keys);
+      const auto [kept, left] = Sieve{*context.layout, here.passage_of(txn.mix())}(txn, *context.keys);
       if (!kept) return;
-      txn = *kept;
+      txn = left;
     }
     for (const Wiring::Reader reader : context.wiring->readers[station]) {
       if (includes(reader.station)) follow(context, reader.station, txn, arrive);
     }
   }
 
- private:
   std::size_t end_;
   std::vector<std::size_t> stations_;
   std::vector<std::uint32_t> ways_;

@@ -4,11 +4,12 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <iterator>
+#include <optional>
 #include <vector>
 
 #include <lagline/simulation/detail/approach.hpp>
 #include <lagline/simulation/detail/containers.hpp>
+#include <lagline/simulation/detail/spool.hpp>
 
 namespace lagline::detail {
 
@@ -52,58 +53,78 @@ class ConflictCounter {
 
   /// Notes what `station` has written from `first` on.
   void observe(const Approach::Context& context, std::size_t station, const Spool& out, std::uint64_t first) {
-    const Layout& layout = *context.layout;
     for (const Leg& leg : legs_) {
-      const bool commits = layout.stages[leg.from].last == station + 1;
-      if (!commits && layout.paths[leg.path].station != station) continue;
-      const auto note = [&](const Txn& txn, std::int32_t change) {
-        context.keys->for_each_key(layout.mixes[txn.mix()], txn.ordinal(), [&](std::uint64_t key) {
-          fresh_.push_back({txn.ready, key, static_cast<std::uint32_t>(leg.direction), change});
-        });
-      };
-      out.consume(first, [&](const Txn& txn) {
-        if (commits) {
-          leg.approach.follow(context, station, txn, [&](const Txn& sent, std::uint32_t times) {
-            note(sent, static_cast<std::int32_t>(times));
-          });
-        } else if (layout.origin_of(txn.mix()).source == leg.from) {
-          note(txn, -1);
-        }
-        return true;
-      });
-      // At one instant an arrival comes before a commit.
-      merged_.clear();
-      std::ranges::merge(commits ? events_ : fresh_, commits ? fresh_ : events_, std::back_inserter(merged_), {},
-                         &Event::time, &Event::time);
-      std::swap(events_, merged_);
-      fresh_.clear();
+      const bool commits = context.layout->stages[leg.from].last == station + 1;
+      if (!commits && context.layout->paths[leg.path].station != station) continue;
+      list_events(context, leg, commits ? std::optional{station} : std::nullopt, out, first);
+      merge_into(commits ? commits_ : arrivals_, fresh_);
     }
   }
 
-  /// Counts the batch, once all stations have been observed.
+  /// Counts the batch, once all stations have been observed. At one instant an arrival comes before a commit.
   void settle() {
-    for (const Event& event : events_) {
-      const auto any = [](const Counts& counts) { return (counts[0] | counts[1]) != 0; };
+    if (legs_.empty()) return;
+    merge_into(arrivals_, commits_);
+    const auto any = [](const Counts& counts) { return (counts[0] | counts[1]) != 0; };
+    for (const Event& event : arrivals_) {
       Counts& counts = on_the_way_[event.direction / 2].at(event.key, any);
-      count_ += static_cast<std::uint64_t>(std::max(0, counts[~event.direction % 2]) * std::clamp(event.change, 0, 1));
+      const std::int32_t others = counts[~event.direction % 2];
+      count_ += static_cast<std::uint64_t>(others * int{others > 0} * int{event.change > 0});
       counts[event.direction % 2] += event.change;
     }
-    events_.clear();
+    arrivals_.clear();
   }
 
  private:
   using Counts = std::array<std::int32_t, 2>;
 
   struct Event {
-    double time;
-    std::uint64_t key;
-    std::uint32_t direction;
-    std::int32_t change;
+    double time = 0;
+    std::uint64_t key = 0;
+    std::uint32_t direction = 0;
+    std::int32_t change = 0;
   };
+
+  /// The commits at a Source's `outlet` that will take this leg, or else the leg's arrivals.
+  [[gnu::noinline, gnu::flatten]] void list_events(const Approach::Context& context, const Leg& leg,
+                                                   std::optional<std::size_t> outlet, const Spool& out,
+                                                   std::uint64_t first) {
+    const Layout& layout = *context.layout;
+    const auto note = [&](const Txn& txn, std::int64_t change) {
+      context.keys->for_each_key(txn, [&](std::uint64_t key) {
+        fresh_.emplace_back() = {txn.ready, key, static_cast<std::uint32_t>(leg.direction),
+                                 static_cast<std::int32_t>(change)};
+      });
+    };
+    out.consume(first, [&](const Txn& txn) {
+      if (outlet) leg.approach.follow(context, *outlet, txn, note);
+      if (!outlet && layout.origin_of(txn.mix()).source == leg.from) note(txn, -1);
+      return true;
+    });
+  }
+
+  /// Ties go to `events`, and `more` is left empty. Which is next is a coin toss, so it is not branched on.
+  void merge_into(std::vector<Event>& events, std::vector<Event>& more) {
+    if (events.empty()) return events.swap(more);
+    merged_.resize(events.size() + more.size());
+    events.push_back({.time = infinity});
+    more.push_back({.time = infinity});
+    const Event* first = events.data();
+    const Event* second = more.data();
+    for (Event& event : merged_) {
+      const std::size_t other = rank_of(second->time) < rank_of(first->time) ? 1 : 0;
+      event = *std::array{first, second}[other];
+      first += 1 - other;
+      second += other;
+    }
+    events.swap(merged_);
+    more.clear();
+  }
 
   std::vector<Leg> legs_;
   std::vector<KeyMap<Counts>> on_the_way_;  ///< For each pair of sites.
-  std::vector<Event> events_;
+  std::vector<Event> commits_;
+  std::vector<Event> arrivals_;
   std::vector<Event> fresh_;
   std::vector<Event> merged_;
   std::uint64_t count_ = 0;

@@ -61,9 +61,11 @@ class KeyMap {
  public:
   /// A key that is new, or was forgotten, has a default value.
   Value& at(std::uint64_t key, const auto& matters) {
-    if (4 * size_ >= slots_.size()) [[unlikely]]
+    if (size_ == most_) [[unlikely]]
       sweep(matters);
-    Slot& slot = probe(key);
+    const std::size_t at = probe(key);
+    Slot& slot = slots_[at];
+    used_[size_] = static_cast<Index>(at);
     size_ += slot.key == empty ? 1 : 0;
     slot.key = key;
     return slot.value;
@@ -78,27 +80,33 @@ class KeyMap {
   };
 
   /// The key's slot or an empty one, found with one branch for both.
-  Slot& probe(std::uint64_t key) {
+  std::size_t probe(std::uint64_t key) const {
     std::size_t at = key * golden_step >> shift_;
     while (std::min(slots_[at].key ^ key, ~slots_[at].key) != 0) at = (at + 1) & (slots_.size() - 1);
-    return slots_[at];
+    return at;
   }
 
-  [[gnu::noinline]] void sweep(const auto& matters) {
-    kept_.resize(size_ + 1);
-    size_ = 0;
-    for (Slot& slot : slots_) {
-      kept_[size_] = std::exchange(slot, {});
-      size_ += matters(kept_[size_].value) ? 1U : 0U;
+  [[gnu::noinline, gnu::flatten]] void sweep(const auto& matters) {
+    kept_.clear();
+    for (std::size_t each = 0; each < size_; ++each) {
+      Slot& slot = slots_[used_[each]];
+      if (matters(slot.value)) kept_.push_back(slot);
+      slot = {};
     }
-    const std::size_t capacity = std::bit_ceil(16 * size_ + 256);
-    slots_.resize(capacity);
-    shift_ = 64 - std::countr_zero(capacity);
-    for (std::size_t each = 0; each < size_; ++each) probe(kept_[each].key) = kept_[each];
+    slots_.resize(std::bit_ceil(24 * kept_.size() + 512));
+    most_ = slots_.size() / 8;
+    used_.resize(most_);
+    shift_ = 64 - std::countr_zero(slots_.size());
+    for (size_ = 0; size_ < kept_.size(); ++size_) {
+      used_[size_] = static_cast<Index>(probe(kept_[size_].key));
+      slots_[used_[size_]] = kept_[size_];
+    }
   }
 
   std::vector<Slot> slots_;
+  std::vector<Index> used_;
   std::vector<Slot> kept_;
+  std::size_t most_ = 0;
   int shift_ = 0;
   std::size_t size_ = 0;
 };

@@ -1,19 +1,15 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
-#include <vector>
 
-#include <boost/random/discrete_distribution.hpp>
 #include <boost/random/exponential_distribution.hpp>
 #include <boost/random/normal_distribution.hpp>
 
 #include <lagline/core/random.hpp>
-#include <lagline/pipeline/layout.hpp>
 
 namespace lagline::detail {
 
@@ -62,85 +58,6 @@ class DrawBlock {
   SplitMix bits_;
   double scv_ = 0;
   std::array<double, size> draws_{};
-};
-
-/// The keys of every transaction. They derive from the seed and the ordinal, so a trail need not hold them.
-class KeyDraws {
- public:
-  static constexpr std::uint64_t none = Recording::no_key;
-  static constexpr unsigned index_bits = 40;
-
-  KeyDraws(const Layout& layout, std::uint64_t seed) {
-    for (const Origin& origin : layout.origins) {
-      std::vector<Picker>& pickers = pickers_.emplace_back();
-      for (const Part& part : origin.parts) {
-        pickers.push_back({.keys = part.keys,
-                           .space = std::uint64_t{part.key_space} << index_bits,
-                           .seed = combine(combine(seed, origin.salt), pickers.size()),
-                           .trace = origin.trace});
-        if (origin.trace) pickers.back().keys.count = 1;
-        if (part.keys.pick == Pick::zipf && part.keys.count > 0) pickers.back().tabulate();
-      }
-    }
-  }
-
-  /// Calls `visit` with a number for each key that is unique over all tables.
-  void for_each_key(const Mix& mix, std::uint64_t ordinal, auto visit) const {
-    const double* rows = mix.part_rows.data();
-    for (const Picker& picker : pickers_[mix.origin]) {
-      if (*rows++ == 0 || picker.keys.count == 0) continue;
-      const auto picks = static_cast<std::uint64_t>(picker.keys.per_txn);
-      for (std::uint64_t pick = ordinal * picks; pick < (ordinal + 1) * picks; ++pick) {
-        if (const std::uint64_t key = picker.key(pick); key != none) visit(picker.space | key);
-      }
-    }
-  }
-
-  /// What ranges and threads hash: the first key in `part`, or a number of the transaction's own.
-  std::uint64_t routing_key(std::uint32_t origin, std::size_t part, std::uint64_t ordinal) const {
-    const Picker& picker = pickers_[origin][part];
-    const std::uint64_t first = ordinal * static_cast<std::uint64_t>(picker.keys.per_txn);
-    const std::uint64_t key = picker.keys.count == 0 ? none : picker.key(first);
-    return key != none ? key : combine(picker.seed, ordinal);
-  }
-
- private:
-  struct Picker {
-    Keys keys;
-    std::uint64_t space;
-    std::uint64_t seed;
-    std::shared_ptr<const Recording> trace;
-    std::vector<std::uint64_t> bounds{};
-    boost::random::discrete_distribution<std::size_t, double> band{};
-
-    /// Zipf keys fall in bands within which ranks differ by a 64th at most, and are even within a band. The table so
-    /// stays in the cache for any number of keys.
-    void tabulate() {
-      std::vector<double> weights;
-      for (bounds = {0}; bounds.back() < keys.count;) {
-        const std::uint64_t first = bounds.back();
-        bounds.push_back(std::min(keys.count, first + std::max<std::uint64_t>(1, first / exact_zipf_ranks)));
-        weights.push_back(zipf_weight(first, bounds.back(), keys.skew));
-      }
-      band = boost::random::discrete_distribution<std::size_t, double>{weights};
-    }
-
-    std::uint64_t key(std::uint64_t pick) const {
-      if (trace) return trace->entries()[pick].key;
-      if (keys.pick == Pick::cycle) return pick % keys.count;
-      if (keys.pick == Pick::uniform) return below(keys.count, combine(seed, pick));
-      SplitMix bits{combine(seed, pick)};
-      const std::size_t chosen = band(bits);
-      return bounds[chosen] + below(bounds[chosen + 1] - bounds[chosen], bits());
-    }
-
-    static std::uint64_t below(std::uint64_t count, std::uint64_t hash) {
-      const auto span = static_cast<double>(static_cast<std::int64_t>(count));
-      return static_cast<std::uint64_t>(static_cast<std::int64_t>(unit_interval(hash) * span));
-    }
-  };
-
-  std::vector<std::vector<Picker>> pickers_;
 };
 
 }  // namespace lagline::detail

@@ -57,7 +57,15 @@ class Engine {
   const LagMeter& meter(std::size_t path) const { return meters_[path]; }
   const HeartbeatLog& heartbeats() const { return heartbeats_; }
   const ConflictCounter& conflicts() const { return conflicts_; }
-  double queued() const { return pool_.txns_lent(); }
+  /// The transactions that it holds. One in a Replicat's window takes the memory of three in a trail.
+  double queued() const {
+    double txns = pool_.txns_lent();
+    for (const Path& path : layout_->paths) {
+      const std::size_t appliers = *layout_->stages[path.replicat].main;
+      txns += 3 * static_cast<double>(cells_[appliers].runner->held(seat(appliers)));
+    }
+    return txns;
+  }
 
   /// A runner reads and writes through its seat only in calls that are not const.
   Seat seat(std::size_t station) const {

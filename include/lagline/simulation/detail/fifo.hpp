@@ -68,7 +68,6 @@ class Fifo final : public Cloned<Fifo, Server> {
   }
 
  private:
-  const Txn* head(const Seat& seat) const { return cursor() < seat.in->end() ? &(*seat.in)[cursor()] : nullptr; }
   double duration(const Txn& txn) const { return rules_[txn].time(txn.rows, txn) * slowness_; }
 
   double since_start(const Seat& seat, double now) const {

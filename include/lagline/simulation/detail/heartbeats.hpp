@@ -83,7 +83,7 @@ class HeartbeatLog {
         beat = *found;
         waiting.erase(found);
       }
-      const Law& law = std::ranges::lower_bound(here.passages, txn.mix(), {}, &Passage::mix)->law;
+      const Law& law = here.passage_of(txn.mix()).law;
       const double stay = txn.ready - beat.arrived;
       const double service = here.kind == Station::Kind::delay ? stay : std::min(stay, law.service(txn.rows));
       aside_[station] = {aside_[station].count + 1, aside_[station].wait + stay - service, aside_[station].stay + stay};

@@ -76,7 +76,7 @@ inline double replay(const Engine& engine, const Layout& healthy, const StageLay
     const Txn& txn = in[--position];
     aftermath.replayed += is_commit(healthy, txn) ? 1U : 0U;
     if (healthy.origin_of(txn.mix()).kind == Origin::Kind::opening) continue;
-    work += std::ranges::lower_bound(reader.passages, txn.mix(), {}, &Passage::mix)->law.service(txn.rows);
+    work += reader.passage_of(txn.mix()).law.service(txn.rows);
   }
   return work / reader.servers;
 }

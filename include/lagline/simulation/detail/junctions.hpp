@@ -6,17 +6,16 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <optional>
+#include <vector>
 
 #include <lagline/simulation/detail/runner.hpp>
+#include <lagline/simulation/detail/sieve.hpp>
 
 /// Stations that take no time.
 namespace lagline::detail {
 
 class Merge final : public Cloned<Merge> {
  public:
-  void configure(const Seat& /*seat*/, double /*now*/) override {}
-
   void advance(const Seat& seat, double /*until*/) override {
     while (cursors_[0] < seat.in->end() && cursors_[1] < seat.second_in->end()) interleave(seat);
     while (copy(seat, *seat.in, cursors_[0]) || copy(seat, *seat.second_in, cursors_[1])) {
@@ -54,25 +53,32 @@ class Merge final : public Cloned<Merge> {
   }
 };
 
-/// What a filter makes of a transaction, if anything.
-inline std::optional<Txn> filtered(const Txn& txn, const Route& route, const Layout& layout, const KeyDraws& keys) {
-  const Mix& before = layout.mixes[txn.mix()];
-  const bool passes = !route.cut || route.cut->admits(keys.routing_key(before.origin, route.cut->part, txn.ordinal()));
-  const std::uint32_t mix = passes ? route.passing : route.failing;
-  if (mix == Route::dropped) return std::nullopt;
-  return Txn{txn.commit, txn.ready, txn.rows * (layout.mixes[mix].rows / before.rows), Txn::tag_of(mix, txn.ordinal())};
-}
-
 class Filter final : public Cloned<Filter> {
  public:
-  [[gnu::flatten]] void advance(const Seat& seat, double /*until*/) override {
-    const Rules::View rules = rules_.view();
+  void configure(const Seat& seat, double /*now*/) override {
+    const std::vector<Passage>& passages = seat.station->passages;
+    first_mix_ = passages.front().mix;
+    sieves_.resize(passages.back().mix - first_mix_ + 1);
+    for (const Passage& passage : passages) sieves_[passage.mix - first_mix_] = {*seat.layout, passage};
+  }
+
+  void advance(const Seat& seat, double /*until*/) override {
+    while (sift(seat)) {
+    }
+  }
+
+ private:
+  [[gnu::noinline, gnu::flatten]] bool sift(const Seat& seat) {
     Spool::Writer out = seat.writer();
-    cursor() = seat.in->consume(cursor(), [&](const Txn& txn) {
-      if (const auto kept = filtered(txn, rules[txn].route, *seat.layout, *seat.keys)) out.push(*kept, txn.ready);
+    return seat.in->take_run(cursor(), out.room(), [&](const Txn& txn) {
+      const auto [kept, left] = sieves_[txn.mix() - first_mix_](txn, *seat.keys);
+      out.put_if(kept, left);
       return true;
     });
   }
+
+  std::vector<Sieve> sieves_;
+  std::uint32_t first_mix_ = 0;
 };
 
 }  // namespace lagline::detail

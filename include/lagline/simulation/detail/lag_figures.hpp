@@ -82,6 +82,7 @@ inline TargetFigures target_figures(const Engine& engine, std::size_t target) {
 inline std::optional<Duration> conflict_window(const Engine& engine) {
   const auto& legs = engine.conflicts().legs();
   std::vector<Duration> lags;
+  lags.reserve(legs.size());
   for (const auto& leg : legs) lags.push_back(TrueLag{engine, leg.path}.lag());
   std::optional<Duration> window;
   for (std::size_t one = 0; one < legs.size(); ++one) {

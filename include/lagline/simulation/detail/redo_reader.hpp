@@ -50,7 +50,7 @@ class RedoReader final : public Cloned<RedoReader, Server> {
   void skip(const Seat& seat) override {
     const Txn& txn = (*seat.in)[cursor()++];
     reading_.at = {reading_.at.rows + open_.rate() * (txn.ready - reading_.at.time), txn.ready};
-    if (!opens(seat, txn)) reading_.at.rows += rows_of(seat, txn) * reading_.left;
+    if (!opens(txn)) reading_.at.rows += rows_of(txn) * reading_.left;
     pass(seat, txn);
   }
 
@@ -115,26 +115,19 @@ class RedoReader final : public Cloned<RedoReader, Server> {
     }
   };
 
-  static bool opens(const Seat& seat, const Txn& txn) {
-    return seat.layout->origin_of(txn.mix()).kind == Origin::Kind::opening;
-  }
-  static bool closes(const Seat& seat, const Txn& txn) {
-    return seat.layout->origin_of(txn.mix()).kind == Origin::Kind::batch;
-  }
-  double rows_of(const Seat& seat, const Txn& txn) const {
-    return closes(seat, txn) ? open_.rows_at_commit(txn) : txn.rows;
-  }
+  bool opens(const Txn& txn) const { return rules_[txn].kind == Origin::Kind::opening; }
+  bool closes(const Txn& txn) const { return rules_[txn].kind == Origin::Kind::batch; }
+  double rows_of(const Txn& txn) const { return closes(txn) ? open_.rows_at_commit(txn) : txn.rows; }
 
   /// What exceeds the cache has gone to disk, and comes back at the commit.
-  double spilled_by(const Seat& seat, const Txn& txn) const {
-    if (!closes(seat, txn)) return 0;
+  [[gnu::noinline]] double spilled_by(const Seat& seat, const Txn& txn) const {
     const double excess = open_.bytes(txn.ready) - seat.station->recovery.cachesize.count();
     return std::clamp(excess, 0.0, txn.rows * seat.layout->mixes[txn.mix()].row_bytes);
   }
 
   /// Reads on until `until`, or to the end of the record at the cursor: then true.
   bool read(const Seat& seat, Reading& reading, double until) const {
-    const Txn* txn = cursor() < seat.in->end() ? &(*seat.in)[cursor()] : nullptr;
+    const Txn* txn = head(seat);
     if (txn != nullptr && txn->ready > until) txn = nullptr;
     if (paused_) return false;
     if (reading.saving > 0 && !reading.spend(reading.saving, 1, until)) return false;
@@ -150,10 +143,10 @@ class RedoReader final : public Cloned<RedoReader, Server> {
     }
     reading.at.time = goal;
     reading.clock = std::max(reading.clock, goal);
-    if (txn == nullptr || opens(seat, *txn)) return txn != nullptr;
+    if (txn == nullptr || opens(*txn)) return txn != nullptr;
 
-    const double rows = rows_of(seat, *txn);
-    const double spilling = 2 * spilled_by(seat, *txn) / seat.station->recovery.spill.count();
+    const double rows = rows_of(*txn);
+    const double spilling = closes(*txn) ? 2 * spilled_by(seat, *txn) / seat.station->recovery.spill.count() : 0;
     const Reading before = reading;
     const bool done = reading.spend(reading.left, rules_[*txn].time(rows, *txn) + spilling, until);
     reading.at.rows += rows * (before.left - reading.left);
@@ -161,7 +154,7 @@ class RedoReader final : public Cloned<RedoReader, Server> {
     return done;
   }
 
-  Reading reading_at(const Seat& seat, double now) const {
+  [[gnu::noinline]] Reading reading_at(const Seat& seat, double now) const {
     Reading reading = reading_;
     read(seat, reading, now);
     return reading;
@@ -182,9 +175,9 @@ class RedoReader final : public Cloned<RedoReader, Server> {
   void pass(const Seat& seat, const Txn& txn) {
     reading_.left = 1;
     reading_.worked_on_record = 0;
-    if (opens(seat, txn)) {
+    if (opens(txn)) {
       open_.open(txn, *seat.layout, reading_.at.rows);
-    } else if (closes(seat, txn)) {
+    } else if (closes(txn)) {
       totals_.peak_open_bytes = std::max(totals_.peak_open_bytes, Bytes{open_.bytes(txn.ready)});
       totals_.spilled = totals_.spilled + Bytes{spilled_by(seat, txn)};
       open_.close(txn);
@@ -199,12 +192,14 @@ class RedoReader final : public Cloned<RedoReader, Server> {
     for (const OpenTxns::Open& txn : open_.all()) background_load_ += txn.rate * rules_[{0, 0, 0, txn.mix}].per_row;
   }
 
-  [[gnu::noinline, gnu::flatten]] void serve(const Seat& seat, double until) {
-    Spool::Writer out = seat.writer();
-    for (Reading next = reading_; read(seat, next, until); next = reading_) {
+  /// Reads the records before `end` that it can by `until`.
+  void serve(const Seat& seat, std::uint64_t end, double until, Spool::Writer& out) {
+    while (cursor() < end) {
+      Reading next = reading_;
+      if (!read(seat, next, until)) return;
       const Txn& txn = (*seat.in)[cursor()++];
       other_work_ += std::exchange(next.worked, 0) - next.worked_on_record;
-      if (!opens(seat, txn)) {
+      if (!opens(txn)) {
         tally_.add(txn, std::max(0.0, next.clock - txn.ready - next.worked_on_record), next.worked_on_record,
                    next.clock);
         totals_.write = Duration{txn.commit};
@@ -218,24 +213,28 @@ class RedoReader final : public Cloned<RedoReader, Server> {
   double written_by(double time) const { return written_.rows + writing_.rate() * (time - written_.time); }
 
   /// Follows the writing of the redo, and brings the reading up to date whenever the gap might be a new peak.
-  void follow(const Seat& seat, double until) {
-    arrived_.position = seat.in->consume(arrived_.position, [&](const Txn& txn) {
-      if (txn.ready > until) return false;
-      written_ = {written_by(txn.ready), txn.ready};
-      if (opens(seat, txn)) {
-        writing_.open(txn, *seat.layout, 0);
-      } else if (closes(seat, txn)) {
-        written_.rows += writing_.rows_at_commit(txn);
-        writing_.close(txn);
-      } else {
-        written_.rows += txn.rows;
-      }
-      if (written_.rows - reading_.at.rows <= peak_.rows) return true;
-      serve(seat, txn.ready);
-      peak_.note(written_.rows - reading_at(seat, txn.ready).at.rows, txn.ready);
-      return true;
-    });
-    serve(seat, until);
+  [[gnu::noinline, gnu::flatten]] void follow(const Seat& seat, double until) {
+    Spool::Writer out = seat.writer();
+    for (std::uint64_t& next = arrived_.position;; ++next) {
+      const Txn* txn = next < seat.in->end() && (*seat.in)[next].ready <= until ? &(*seat.in)[next] : nullptr;
+      const double arriving = txn != nullptr ? note_written(seat, *txn) : 0;
+      if (txn != nullptr && written_.rows - reading_.at.rows <= peak_.rows) continue;
+      serve(seat, next, txn != nullptr ? txn->ready : until, out);
+      if (txn == nullptr) return;
+      const bool caught_up = cursor() == next && !paused_ && owed_until() == infinity &&
+                             reading_.clock + (txn->ready - reading_.at.time) * background_load_ <= txn->ready;
+      if (caught_up && arriving <= peak_.rows) continue;
+      peak_.note(written_.rows - reading_at(seat, txn->ready).at.rows, txn->ready);
+    }
+  }
+
+  /// Gives the rows that come with the record itself.
+  double note_written(const Seat& seat, const Txn& txn) {
+    const double rows = opens(txn) ? 0 : closes(txn) ? writing_.rows_at_commit(txn) : txn.rows;
+    written_ = {written_by(txn.ready) + rows, txn.ready};
+    if (opens(txn)) writing_.open(txn, *seat.layout, 0);
+    if (closes(txn)) writing_.close(txn);
+    return rows;
   }
 
   /// None can be written while the cache is being rebuilt; a forced one waits for that.

@@ -11,6 +11,7 @@
 
 #include <lagline/pipeline/detail/routes.hpp>
 #include <lagline/simulation/detail/draws.hpp>
+#include <lagline/simulation/detail/key_draws.hpp>
 #include <lagline/simulation/detail/spool.hpp>
 
 namespace lagline::detail {
@@ -34,10 +35,10 @@ struct Seat {
 
 /// A law, with what the hot loops need beside it.
 struct Rule : Law {
-  Route route{};
   double ordinary_rows = infinity;  ///< A transaction up to this size is neither cut nor a barrier.
   std::uint64_t seed = 0;
   std::size_t routing_part = 0;
+  Origin::Kind kind = Origin::Kind::stream;
   bool keyed = false;
   bool spread = false;
 
@@ -71,8 +72,9 @@ class Rules {
     rules_.resize(passages.back().mix - first_ + 1);
     for (const Passage& passage : passages) {
       const Origin& origin = seat.layout->origin_of(passage.mix);
-      Rule& rule = rules_[passage.mix - first_] = {passage.law, passage.route};
+      Rule& rule = rules_[passage.mix - first_] = {passage.law};
       rule.seed = combine(seat.stage_seed(), origin.salt);
+      rule.kind = origin.kind;
       rule.spread = spreads(origin);
       rule.ordinary_rows = std::min(rule.split_above, rule.barrier_above);
       for (std::size_t part = 0; part < origin.parts.size() && !rule.keyed; ++part) {
@@ -149,7 +151,7 @@ class Runner {
   virtual std::unique_ptr<Runner> clone() const = 0;
 
   /// Takes up the seat's laws at `now`. Work in progress keeps its progress.
-  virtual void configure(const Seat& seat, double /*now*/) { rules_ = Rules{seat}; }
+  virtual void configure(const Seat& /*seat*/, double /*now*/) {}
   /// Does all that happens up to and including `until`.
   virtual void advance(const Seat& seat, double until) = 0;
   /// How far a batch may go before this station writes more than about `txns` in it.
@@ -169,7 +171,6 @@ class Runner {
   std::uint64_t cursor() const { return cursors_[0]; }
 
   std::array<std::uint64_t, 2> cursors_{};
-  Rules rules_;
   Tally tally_;
 };
 

@@ -18,7 +18,9 @@ class Server : public Runner {
   /// Server time that there has been, at work or not, since `since`.
   virtual double server_time(double since, double now) const { return now - since; }
 
-  /// For a shared resource: when its use of it may next change, that use now, and the speed that it is given.
+  /// For a shared resource: a step within a batch, which `advance` then ends; when its use of the resource may next
+  /// change; that use now; and the speed that it is given.
+  virtual void advance_in_step(const Seat& seat, double until) { advance(seat, until); }
   virtual double next_event(const Seat& /*seat*/, double /*now*/) const { return infinity; }
   virtual double demand(const Seat& /*seat*/, double /*now*/) const { return 0; }
   virtual void set_speed(const Seat& /*seat*/, double /*now*/, double /*speed*/) {}
@@ -43,6 +45,8 @@ class Server : public Runner {
   }
 
  protected:
+  const Txn* head(const Seat& seat) const { return cursor() < seat.in->end() ? &(*seat.in)[cursor()] : nullptr; }
+
   void take_laws(const Seat& seat) {
     rules_ = Rules{seat};
     peak_.room = seat.layout->stages[seat.station->stage].intake.disk.count() / row_bytes(*seat.layout, *seat.station);
@@ -106,6 +110,7 @@ class Server : public Runner {
   }
 
   double other_work_ = 0;  ///< How far the work that was done differs from the service in the tally.
+  Rules rules_;
   BacklogPeak peak_;
   Mark arrived_;
   Mark skipped_;

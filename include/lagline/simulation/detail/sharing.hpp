@@ -14,6 +14,7 @@ struct Sharer {
   Seat seat;
   std::uint64_t first_written;
   double demand = 0;
+  double next_event = 0;
 };
 
 /// The most of a link that any one path may take: those that need less leave the rest to the others.
@@ -42,15 +43,34 @@ inline void share_out(const SharedResource& resource, std::span<Sharer> members,
   }
 }
 
-inline void advance_together(const SharedResource& resource, std::span<Sharer> members, double now, double until) {
-  for (;;) {
-    for (const Sharer& member : members) member.server->advance(member.seat, now);
-    share_out(resource, members, now);
-    if (now == until) return;
-    double next = until;
-    for (const Sharer& member : members) next = std::min(next, member.server->next_event(member.seat, now));
-    now = std::max(now, next);
+/// Whether even all appliers at once would not slow the database.
+inline bool has_room_for_all(const SharedResource& resource, std::span<const Sharer> members, double now) {
+  double most = 0;
+  for (const Sharer& member : members) {
+    const Station& station = *member.seat.station;
+    most += std::max<double>(
+        {1.0 * station.servers, 1.0 * station.schedule.max_appliers, member.server->demand(member.seat, now)});
   }
+  return resource.database && resource.database->speed(most) == 1;
+}
+
+inline void advance_together(const SharedResource& resource, std::span<Sharer> members, double now, double until) {
+  for (const Sharer& member : members) member.server->advance_in_step(member.seat, now);
+  for (const bool apart = has_room_for_all(resource, members, now); now < until;) {
+    share_out(resource, members, now);
+    if (apart) break;
+    double next = until;
+    for (Sharer& member : members) {
+      member.next_event = member.server->next_event(member.seat, now);
+      next = std::min(next, member.next_event);
+    }
+    now = std::max(now, next);
+    for (const Sharer& member : members) {
+      if (member.next_event <= now || !resource.database) member.server->advance_in_step(member.seat, now);
+    }
+  }
+  for (const Sharer& member : members) member.server->advance(member.seat, until);
+  share_out(resource, members, until);
 }
 
 }  // namespace lagline::detail

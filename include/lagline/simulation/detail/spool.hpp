@@ -1,9 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <span>
 #include <utility>
 #include <vector>
@@ -13,6 +15,12 @@
 namespace lagline::detail {
 
 inline constexpr std::size_t block_size = 256;
+
+/// An integer that compares as a time does, in a third of the processor's time.
+constexpr std::int64_t rank_of(double time) {
+  const auto bits = std::bit_cast<std::int64_t>(time);
+  return bits < 0 ? bits ^ std::numeric_limits<std::int64_t>::max() : bits;
+}
 
 /// Blocks that trails have given back. The last one in is the first out, so it is still in the cache.
 class BlockPool {
@@ -79,6 +87,13 @@ class Spool {
       *next_ = copy;
       next_++->ready = ready;
       rows_ += copy.rows;
+    }
+
+    /// Writes either way, and moves on only if it is `kept`, so that chance decides no branch.
+    void put_if(bool kept, const Txn& txn) {
+      *next_ = txn;
+      next_ += kept ? 1 : 0;
+      rows_ += txn.rows * static_cast<double>(static_cast<int>(kept));
     }
 
     void push(const Txn& txn, double ready) {
