@@ -32,7 +32,7 @@ class Dice {
   std::mt19937_64 engine_;
 };
 
-/// A random pipeline of two to eight processes, each 20% to 70% busy, and one fault that starts after five minutes.
+/// A random pipeline of two to ten processes, each 20% to 70% busy, and one fault that starts after five minutes.
 class Incident {
  public:
   /// Each chain carries 4 to 16 transactions a second, times `traffic`.

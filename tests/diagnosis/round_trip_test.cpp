@@ -122,10 +122,11 @@ TEST_CASE("The round trip's figures, on other seeds", "[.diagnosis_figures]") {
       std::vector<double> errors(200);
       for (double& error : errors) error = drain_error(++seed, sight, traffic);
       std::ranges::sort(errors);
-      std::cout << fmt::format("| {} to {} | {} | {} of {} | {:.1f}% | {:.1f}% |\n", 4 * traffic, 16 * traffic,
-                               names.at(static_cast<std::size_t>(sight)),
-                               std::ranges::lower_bound(errors, 0.1) - errors.begin(), errors.size(),
-                               100 * errors[errors.size() / 2], 100 * errors.back());
+      std::cout << fmt::format(
+          "| {} to {} | {} | {} of {} | {:.1f}% | {:.1f}% |\n", 4 * traffic, 16 * traffic,
+          sight == Sight::two_pastes ? "INFO ALL twice" : names.at(static_cast<std::size_t>(sight)),
+          std::ranges::lower_bound(errors, 0.1) - errors.begin(), errors.size(), 100 * errors[errors.size() / 2],
+          100 * errors.back());
     }
   }
 }
