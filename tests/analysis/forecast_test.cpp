@@ -17,10 +17,10 @@ double recovery(const Scenario& scenario) { return forecast(scenario).worst().re
 
 /// A Replicat behind an Extract that takes no time.
 template <class Mode>
-Scenario applying(Workload workload, Mode mode, std::vector<Fault> faults = {}, Database database = {}) {
+Scenario applying(Workload workload, Mode mode, const std::vector<Fault>& faults = {}, Database database = {}) {
   return {.graph = Source{"src", std::move(workload)} | Extract{"ext", {.capture = off}} |
                    Replicat{"rep", std::move(mode)} | Target{"db", std::move(database)},
-          .faults = std::move(faults),
+          .faults = faults,
           .horizon = 3000s};
 }
 
@@ -101,6 +101,7 @@ TEST_CASE("A recurring batch, a rare DDL and a recorded outlier are each followe
   // It stops 100 rows a second for 30 s, which then drain at 300 a second.
   CHECK_THAT(recovery(applying({.streams = {even("t", 20), ddl}}, mode)), about(2030 + 25 / 3.0));
   std::vector<Recorded> txns;
+  txns.reserve(10'000);
   for (int tenth = 0; tenth < 10'000; ++tenth) txns.push_back({Duration{tenth / 10.0}, tenth == 5000 ? 4000 : 1});
   CHECK_THAT(peak(applying({.trace = trace_of(txns)}, mode)), about(40));
 }
@@ -266,7 +267,7 @@ struct Prophet : Opaque {
   static queueing::Polyline fluid(const queueing::Polyline& arrived) { return queueing::delayed(arrived, -10s); }
 };
 
-Scenario through(auto stage, Workload workload = {.streams = {even("a", 200)}}) {
+Scenario through(const auto& stage, Workload workload = {.streams = {even("a", 200)}}) {
   return {.graph = Source{"src", std::move(workload)} | Extract{"ext", {.capture = off}} | stage |
                    Replicat{"rep", Parallel{.apply = off}} | Target{"db"},
           .horizon = 1000s};
