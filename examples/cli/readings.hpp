@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <ranges>
+#include <string>
+#include <vector>
+
+#include <lagline/analysis/diagnosis.hpp>
+#include <lagline/io/monitoring_output.hpp>
+
+#include "command.hpp"
+
+/// The options of every subcommand that reads monitoring output.
+namespace lagline::cli {
+
+inline std::vector<Option> with_reading_options(std::vector<Option> options) {
+  options.insert(
+      options.end(),
+      {{"--interval", "T", "The time between pastes that carry no date"},
+       {"--chain", "A,B,C", "Processes in the order that data passes them; repeat it for more", Option::Count::any},
+       {"--threshold", "T", "Lag up to this is healthy; 30 s by default"},
+       {"--heartbeat", "T", "The heartbeat table's FREQUENCY; 60 s by default"},
+       {"--dates", "ORDER", "How to read a date such as 03/04/25: dmy, mdy or ymd"}});
+  return options;
+}
+
+inline std::vector<std::filesystem::path> files_of(const Arguments& arguments) {
+  return {arguments.all("FILE").begin(), arguments.all("FILE").end()};
+}
+
+inline io::MonitoringOptions monitoring_options(const Arguments& arguments) {
+  io::MonitoringOptions options{.interval = arguments.get<Duration>("--interval")};
+  if (const auto given = arguments.get("--dates")) {
+    constexpr auto orders = std::to_array<std::string_view>({"dmy", "mdy", "ymd"});
+    detail::at_place("--dates",
+                     [&] { options.date_order = static_cast<io::DateOrder>(detail::choose(*given, orders)); });
+  }
+  return options;
+}
+
+inline DiagnosisOptions diagnosis_options(const Arguments& arguments) {
+  DiagnosisOptions options;
+  options.threshold = arguments.get<Duration>("--threshold").value_or(options.threshold);
+  options.heartbeat_period = arguments.get<Duration>("--heartbeat").value_or(options.heartbeat_period);
+  for (const std::string& list : arguments.all("--chain")) {
+    std::vector<std::string>& chain = options.chains.emplace_back();
+    for (const auto name : std::views::split(list, ',')) chain.emplace_back(detail::trim({name.begin(), name.end()}));
+  }
+  return options;
+}
+
+inline void warn_of(const std::vector<io::UnreadLine>& unread) {
+  for (const io::UnreadLine& line : unread) warn(detail::join({line.place, ": not read: ", line.cause}));
+}
+
+}  // namespace lagline::cli
