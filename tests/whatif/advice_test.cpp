@@ -258,7 +258,7 @@ TEST_CASE("a user's own stage gets advice from its table") {
   const Advice advice = checked(scenario);
   CHECK(advice.stage == "mask");
   CHECK(advice.advice.front().set == Texts{"stage.mask.workers=2"});
-  CHECK_THAT(advice.more_appliers, mentions("no setting for more appliers"));
+  CHECK_THAT(advice.more_appliers, mentions("no setting that would add appliers"));
 }
 
 TEST_CASE("with few simulations, the best are tried and the rest are named") {

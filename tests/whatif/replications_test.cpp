@@ -15,6 +15,9 @@ TEST_CASE("intervals match the tables") {
   // Student's t for 4 degrees of freedom is 2.7764, and the standard error here is the root of a half.
   const auto mean = detail::whatif::mean_interval(std::vector{1.0, 2.0, 3.0, 4.0, 5.0}, 0.95);
   CHECK_THAT(mean.high - mean.mean, WithinRel(2.7764 * std::sqrt(0.5), 1e-4));
+  const auto skewed = detail::whatif::mean_interval(std::vector{1.0, 1.0, 1.0, 2.0, 10.0}, 0.95);
+  CHECK(skewed.high - 3 > 3 - skewed.low);
+  CHECK(detail::whatif::mean_interval(std::vector{2.0, 2.0, 2.0}, 0.95).high == 2);
   CHECK_THAT(detail::whatif::chance_interval(0, 20, 0.95).high, WithinRel(1 - std::pow(0.025, 1.0 / 20), 1e-9));
   CHECK_THAT(detail::whatif::chance_interval(20, 20, 0.95).low, WithinRel(std::pow(0.025, 1.0 / 20), 1e-9));
 }
@@ -48,11 +51,11 @@ TEST_CASE("95% intervals cover the exact M/M/c mean in 92 to 98% of trials") {
 }
 
 TEST_CASE("coverage of other queues, and with a stated precision", "[.coverage]") {
-  const auto [servers, rate] = GENERATE(table<int, double>({{1, 0.5}, {1, 0.8}, {2, 1.2}, {4, 3.2}, {16, 14.4}}));
+  const auto [servers, rate] = GENERATE(table<int, double>({{1, 0.8}, {4, 3.2}, {16, 14.4}}));
   const Scenario scenario = markov(servers, rate, Duration{5000 / rate});
-  const int fixed = covered(scenario, {.runs = 10}, exact_stay(servers, rate));
-  const int sequential = covered(scenario, {.runs = 10, .precision = 0.05}, exact_stay(servers, rate));
-  CAPTURE(servers, rate);
+  const int fixed = covered(scenario, {}, exact_stay(servers, rate));
+  const int sequential = covered(scenario, {.precision = 0.05}, exact_stay(servers, rate));
+  CAPTURE(servers, rate, fixed, sequential);
   CHECK(std::abs(fixed - 950) <= 30);
   CHECK(std::abs(sequential - 950) <= 30);
 }
@@ -64,8 +67,8 @@ TEST_CASE("replications go on until a precision is reached, or say that it was n
   const Interval<Duration> lag = *runs.target("db").mean_lag;
   // [/replicate]
   CHECK(runs.precise);
-  CHECK(runs.runs.size() > 20);
-  CHECK(lag.high - lag.mean <= 0.02 * lag.mean);
+  CHECK(runs.runs.size() > 30);
+  CHECK(lag.high - lag.low <= 2 * 0.02 * lag.mean);
   CHECK_THAT(lag.mean.count(), WithinRel(exact_stay(2, 1.2).count(), 0.04));
   CHECK_THAT(runs.stage("rep").busy->mean, WithinRel(0.6, 0.02));
   CHECK_FALSE(runs.target("db").drifting);

@@ -42,7 +42,7 @@ class Adviser {
     } else {
       std::erase_if(levers, [](const Lever& lever) { return !lever.adds_appliers; });
     }
-    advice.more_appliers = "The Replicat has no setting for more appliers.";
+    advice.more_appliers = "The Replicat has no setting that would add appliers.";
     const Shortlist shortlist{*scenario_, levers, trials_};
     for (const Candidate& single : shortlist.singles()) {
       const Lever& lever = *single.pulls[0].lever;

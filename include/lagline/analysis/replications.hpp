@@ -15,7 +15,7 @@
 namespace lagline {
 
 struct ReplicationOptions {
-  std::size_t runs = 20;  ///< With `precision`, the least.
+  std::size_t runs = 20;  ///< With `precision`, the least; it then makes 30 or more.
   /// Goes on until each Target's mean lag is known to within this share of itself, or until `max_runs`.
   std::optional<double> precision{};
   std::size_t max_runs = 1000;
@@ -63,7 +63,9 @@ class Replicator {
   /// The size of each round follows from the results alone, and so not from the count of threads.
   Replications run() && {
     Rounds rounds{options_->workers};
-    for (std::size_t wanted = options_->runs; wanted > done_.runs.size(); wanted = runs_wanted()) {
+    // A search that may stop after a few runs stops most often when they have missed the tail.
+    const std::size_t least = options_->precision ? std::min<std::size_t>(30, options_->max_runs) : 0;
+    for (std::size_t wanted = std::max(options_->runs, least); wanted > done_.runs.size(); wanted = runs_wanted()) {
       const std::size_t first = done_.runs.size();
       done_.runs.resize(wanted);
       drifts_.resize(wanted);
@@ -122,8 +124,8 @@ class Replicator {
         of(&LagFigures::recovered_at),
         chance_interval(static_cast<double>(breaches), static_cast<double>(done_.runs.size()), done_.confidence)};
     if (first_event_ < done_.horizon || !figures.mean_lag) return figures;
-    std::vector<double> drifts;
-    for (const std::vector<double>& run : drifts_) drifts.push_back(run[target]);
+    std::vector<double> drifts(drifts_.size());
+    std::ranges::transform(drifts_, drifts.begin(), [&](const std::vector<double>& run) { return run[target]; });
     const Interval<double> drift = mean_interval(drifts, 0.999);
     figures.drifting = !drift.contains(0) && std::abs(drift.mean) > 0.01 * figures.mean_lag->mean.count();
     return figures;
@@ -146,7 +148,7 @@ class Replicator {
     for (const TargetIntervals& target : done_.targets) {
       if (!target.mean_lag) continue;
       const Interval<Duration>& lag = *target.mean_lag;
-      const double share = lag.high > lag.mean ? lag.high / lag.mean - 1 : 0;
+      const double share = lag.high > lag.low ? (lag.high - lag.low) / (2 * lag.mean) : 0;
       done_.precision = std::max(done_.precision.value_or(0), share);
     }
     done_.precise = !options_->precision || (done_.precision && *done_.precision <= *options_->precision);

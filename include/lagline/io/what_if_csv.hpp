@@ -73,6 +73,7 @@ inline void add_prospects(CsvSheet& sheet, std::string_view list, const std::vec
       return joined(texts, " | ");
     };
     std::vector<std::string> assumed;
+    assumed.reserve(prospect.assumptions.size());
     for (const Assumption& each : prospect.assumptions) assumed.push_back(each.setting + '=' + each.value);
     sheet.text("list", list);
     sheet.text("set", joined(prospect.set, " "));

@@ -74,7 +74,7 @@ class CauseFinder {
 
  private:
   const std::string& name() const { return figures_->name; }
-  std::string other_limit() const { return "it is not what limits " + name(); }
+  std::string other_limit() const { return "that is not what limits " + name(); }
   double stay() const { return figures_->peak_stay.count(); }
 
   void weigh(Cause cause) {
@@ -130,7 +130,12 @@ class CauseFinder {
     weigh({join({"it starts ", to_string(Duration{behind}), " behind, and is ", percent_text(load.utilization),
                  " loaded", load_spent_on()}),
            "the peak is the backlog that is there at the start", behind});
-    if (load.unstable) return weigh(overload(load, end_));
+    if (load.unstable) {
+      Cause cause = overload(load, end_);
+      // What barriers and ordering leave idle is only estimated, so a transaction that explains the stay comes first.
+      if (load.utilization < 1) cause.weight = std::min(cause.weight, stay() / 2);
+      return weigh(std::move(cause));
+    }
     const bool surges = load.peak_utilization >= 1;
     const std::string share = percent_text(std::max(load.utilization, load.peak_utilization));
     // These have no figure of their own, so they explain a stay of which nothing else explains a good part.
@@ -176,8 +181,11 @@ class CauseFinder {
     double time = largest.law.service(largest.rows) * (cut ? turns : std::ceil(turns));
     // An Extract reads a batch while it is written.
     if (figures_->recovery) time -= origin.commit - origin.begin;
-    const std::string what = join({origin.count > 1 ? std::to_string(origin.count) + " transactions" : "a transaction",
-                                   " of ", to_string(Rows{largest.rows}), " in ", origin.parts.front().table});
+    const bool drawn = origin.rows_scv > 0 && !origin.trace;
+    const std::string what =
+        join({origin.count > 1 ? std::to_string(origin.count) + " transactions" : "a transaction",
+              drawn ? " of up to about " : " of ", to_string(Rows{drawn ? to_digits(largest.rows, 2) : largest.rows}),
+              " in ", origin.parts.front().table});
     const std::string takes = join({what, origin.count > 1 ? " take " : " takes ", to_string(Duration{time}),
                                     spent_on(*largest.mix, largest.law)});
     if (largest.barrier() && figures_->servers > 1) {

@@ -11,15 +11,26 @@
 
 namespace lagline::detail::whatif {
 
-/// Student's interval, from two or more independent samples.
+/// Student's interval from two or more independent samples, corrected for their skew. Lag has a long upper tail, and
+/// a few runs that miss it have both a low mean and a low variance.
 inline Interval<double> mean_interval(std::span<const double> samples, double confidence) {
   const auto count = static_cast<double>(samples.size());
   const double mean = std::accumulate(samples.begin(), samples.end(), 0.0) / count;
   double squares = 0;
-  for (const double sample : samples) squares += (sample - mean) * (sample - mean);
+  double cubes = 0;
+  for (const double sample : samples) {
+    squares += std::pow(sample - mean, 2);
+    cubes += std::pow(sample - mean, 3);
+  }
+  const double spread = std::sqrt(squares / (count - 1));
+  const double skew = cubes * count / ((count - 1) * (count - 2) * std::pow(spread, 3));
+  const double bend = std::isfinite(skew) ? skew / (6 * std::sqrt(count)) : 0;
+  const auto bound = [&](double t) {
+    const double errors = std::abs(bend) < 1e-9 ? t : (std::cbrt(1 + 6 * bend * (t - bend)) - 1) / (2 * bend);
+    return mean - errors * spread / std::sqrt(count);
+  };
   const double t = boost::math::quantile(boost::math::students_t{count - 1}, (1 + confidence) / 2);
-  const double half = t * std::sqrt(squares / (count - 1) / count);
-  return {mean, mean - half, mean + half};
+  return {mean, bound(t), bound(-t)};
 }
 
 /// Clopper and Pearson's interval, which still says something when no run, or every run, is a hit.

@@ -54,8 +54,8 @@ struct Candidate {
 };
 
 inline std::vector<Changes> sets_of(const std::vector<Candidate>& candidates) {
-  std::vector<Changes> sets;
-  for (const Candidate& candidate : candidates) sets.push_back(candidate.set());
+  std::vector<Changes> sets(candidates.size());
+  std::ranges::transform(candidates, sets.begin(), &Candidate::set);
   return sets;
 }
 
