@@ -137,7 +137,7 @@ TEST_CASE("a trace that cannot be fitted is refused") {
   CHECK(refusal(plain(), early, {}).starts_with("applied.7: must be a time no earlier"));
   CHECK(refusal(plain(), Truth{}.record(0.1), {}).starts_with("a fit needs at least 20"));
   CHECK(refusal(with(plain(), {"replicat.rpar.tables=other"}), good, {}).ends_with("does not send to dr"));
-  CHECK(refusal(forked, good, {}) == "target: the trace could belong to dr or dw; name its target");
+  CHECK(refusal(forked, good, {}) == "the trace could belong to dr or dw; name its target");
   CHECK(refusal(forked, good, {.target = "DW"}).empty());
   CHECK(refusal(plain(), good, {.progress = [](double /*share*/) { return false; }}) == "the fit was cancelled");
 }

@@ -57,7 +57,7 @@ json opened(const std::string& html, const std::string& window) {
 
 void check_sound(const json& page, std::size_t charts) {
   INFO(page.dump(1));
-  CHECK(page["console"] == "");
+  CHECK(page["console"].get<std::string>().empty());
   CHECK(page["requests"].empty());
   CHECK(page["scripts"] == 4);
   CHECK(page["overflow"] == 0);
@@ -112,6 +112,14 @@ TEST_CASE("a report's stack adds up to the true lag, under its fault") {
     for (const json& series : charts[0]["series"]) sum += series["lag_s"][at].get<double>();
     CHECK_THAT(sum, WithinAbs(truth[at].get<double>(), 1e-5));
   }
+}
+
+TEST_CASE("where the peak is a backlog from before, a report ranks what shortens the drain") {
+  const std::string html = report({"-", "--scenario", "--set", "fault.0.end=10s", "--set", "replicat.rpar.backlog=60s",
+                                   "--set", "replicat.rpar.apply=400rows/s"},
+                                  throttled);
+  const std::size_t ranked = html.find("<ol>");
+  CHECK(html.find("<code>replicat.rpar.appliers=", ranked) < html.find("</ol>", ranked));
 }
 
 TEST_CASE("every monitoring sample has a report that names the queue of its diagnosis") {

@@ -95,7 +95,7 @@ class MonitoringFit {
       return equal_ignoring_case(reading.replicat, sighting.verdict.name) && reading.database_time > Duration{};
     };
     const auto& all = observations_->database;
-    const auto last = std::find_if(all.rbegin(), all.rend(), own);
+    const auto last = std::ranges::find_if(all.rbegin(), all.rend(), own);
     if (last == all.rend() || !passed || passed->value == 0) return false;
     const Totals interval{
         .elapsed = last->elapsed, .operations = RowRate{passed->value} * last->elapsed, .busy = last->database_time};

@@ -25,9 +25,9 @@ inline std::size_t end_of_trace(const Graph& graph, const std::string& name, std
     if (fits(stage) && (name.empty() || stage_named(graph, name) == stage)) found.push_back(stage);
   }
   if (found.size() == 1) return found.front();
-  if (found.empty()) fail(role, {"the scenario has no such stage that the trace could belong to: '", name, "'"});
-  fail(role, {"the trace could belong to ", graph.stage(found[0]).name(), " or ", graph.stage(found[1]).name(),
-              "; name its ", role});
+  if (found.empty()) fail({}, {"the scenario has no ", role, " '", name, "' that the trace could belong to"});
+  fail({}, {"the trace could belong to ", graph.stage(found[0]).name(), " or ", graph.stage(found[1]).name(),
+            "; name its ", role});
 }
 
 inline void require_delivered(const Layout& layout, std::size_t target, const Measurements& measured) {

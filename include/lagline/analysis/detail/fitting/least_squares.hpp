@@ -176,7 +176,7 @@ class LeastSquares {
       starts[1][each] = problem_.unknowns[each].ample.value_or(centres_[each]);
     }
     for (std::size_t each = 0; each < centres_.size(); ++each) {
-      if (const auto tight = problem_.unknowns[each].tight) starts.emplace_back(std::vector{starts[1]})[each] = *tight;
+      if (const auto tight = problem_.unknowns[each].tight) starts.emplace_back(starts[1])[each] = *tight;
     }
     std::optional<Point> best;
     for (std::size_t start = 0; start < starts.size(); ++start) {

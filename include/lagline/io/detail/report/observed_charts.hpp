@@ -120,7 +120,7 @@ inline void add_forecast(const Diagnosis& diagnosis, Report::Chart& chart) {
   constexpr int steps = 40;
   const double now = chart.times.back();
   const double ahead = diagnosis.catch_up ? diagnosis.catch_up->count() : (now - chart.times.front()) / 2;
-  if (!(ahead >= 1 && ahead < 1e9)) return;
+  if (ahead < 1 || ahead > 1e9) return;
   Report::Series forecast{"If nothing changes", Report::Series::ink, true,
                           std::vector<double>(chart.times.size() - 1, unset)};
   for (int step = 0; step <= steps; ++step) {

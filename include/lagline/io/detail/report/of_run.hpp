@@ -90,17 +90,29 @@ inline Report::Item item_of(const Prospect& prospect, const Advice& advice) {
 inline void add_advice(const Advice& advice, std::vector<Report::List>& lists) {
   constexpr std::size_t most_ranked = 6;
   using enum Report::List::Style;
-  Report::List best{
-      "What would help, best first", ranked,
-      join({advice.advice.empty()
-                ? "No remedy that was tried lowers the peak. "
-                : "Each was simulated as if it had held from the start; a bar is the share of the peak that remains. ",
-            advice.more_appliers})};
-  Report::List more{"Lowers the peak less", folded};
-  for (const Prospect& each : advice.advice)
-    (best.items.size() < most_ranked ? best : more).items.push_back(item_of(each, advice));
-  Report::List same{"Leaves the peak as it is", advice.advice.empty() ? plain : folded};
-  for (const Prospect& each : advice.no_effect) same.items.push_back(item_of(each, advice));
+  // A backlog that is there from the start has its peak whatever is done. What counts then is the drain.
+  const bool by_drain = advice.advice.empty();
+  Report::List best{"What would help, best first", ranked,
+                    join({by_drain ? "No remedy that was tried lowers the peak; any below shorten the drain. "
+                                   : "Each was simulated as if it had held from the start; a bar is the share of the "
+                                     "peak that remains. ",
+                          advice.more_appliers})};
+  Report::List more{"Helps less", folded};
+  const auto rank = [&](const Prospect& prospect) {
+    Report::Item item = item_of(prospect, advice);
+    if (by_drain) item.bar.reset();
+    (best.items.size() < most_ranked ? best : more).items.push_back(std::move(item));
+  };
+  std::ranges::for_each(advice.advice, rank);
+  Report::List same{"Leaves the peak as it is", folded};
+  for (Prospect each : advice.no_effect) {
+    if (by_drain && each.recovered_at.value_or(off) < 0.99 * advice.recovered_at.value_or(off)) {
+      each.reason.clear();
+      rank(each);
+    } else {
+      same.items.push_back(item_of(each, advice));
+    }
+  }
   Report::List worse{"Raises the peak", folded};
   for (const Prospect& each : advice.worse) worse.items.push_back(item_of(each, advice));
   Report::List untried{"Applies, but was not simulated", folded};
