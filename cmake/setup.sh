@@ -8,6 +8,8 @@ command_packages=(g++ cmake ninja-build libboost-dev libeigen3-dev librange-v3-d
   nlohmann-json3-dev libcli11-dev libhowardhinnant-date-dev)
 test_packages=("${command_packages[@]}" catch2 git graphviz chromium)
 
+benchmark_packages=(libbenchmark-dev libns3-dev python3-simpy3 time)
+
 # Installs those of the given Debian packages that are missing. Elsewhere it lists them, and lets the build try.
 install_packages() {
   if ! grep -qsx 'ID=debian' /etc/os-release; then

@@ -1,5 +1,5 @@
 set(LAGLINE_TEST_TAG "" CACHE STRING "Keeps only the test cases with this Catch2 tag, as in [threads]")
-option(LAGLINE_MERGE_TESTS "Builds all folders of tests as two programs, which is faster from cold" OFF)
+option(LAGLINE_MERGE_TESTS "Builds all folders of tests as two programs, which is faster from cold" ON)
 
 # Each folder is one program and one translation unit, so that it pays for the headers once.
 file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)

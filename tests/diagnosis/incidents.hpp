@@ -14,23 +14,9 @@
 #include <lagline/stages.hpp>
 
 #include "support/catch.hpp"
+#include "support/dice.hpp"
 
 namespace lagline::test::incidents {
-
-/// Draws that are the same in every standard library.
-class Dice {
- public:
-  explicit Dice(std::uint64_t seed) : engine_{seed} {}
-
-  double between(double low, double high) {
-    return low + (high - low) * static_cast<double>(engine_() >> 11U) * 0x1p-53;
-  }
-  std::size_t below(std::size_t count) { return engine_() % count; }
-  bool chance(double share) { return between(0, 1) < share; }
-
- private:
-  std::mt19937_64 engine_;
-};
 
 /// A random pipeline of two to ten processes, each 20% to 70% busy, and one fault that starts after five minutes.
 class Incident {

@@ -38,7 +38,7 @@ inline Comparison compare_with_reference() {
 inline Comparison compare_with_simulation(const Family& family, std::size_t count, Duration span, double most_load) {
   Comparison errors;
   for (std::uint64_t seed = 1; errors.mean_lag.size() < count; ++seed) {
-    Dice dice{detail::combine(seed, family.name)};
+    PipelineDice dice{detail::combine(seed, family.name)};
     const Graph graph = family.draw(dice);
     const Estimate estimated = estimate(graph);
     const double load =

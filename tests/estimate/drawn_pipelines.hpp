@@ -16,9 +16,9 @@
 /// 1,000 rows a second.
 namespace lagline::test {
 
-class Dice {
+class PipelineDice {
  public:
-  explicit Dice(std::uint64_t seed) : bits_{seed} {}
+  explicit PipelineDice(std::uint64_t seed) : bits_{seed} {}
 
   double between(double low, double high) { return low + (high - low) * detail::unit_interval(bits_()); }
 
@@ -61,7 +61,7 @@ struct Parts {
   Outlet outlet{};
   Database database{};
 
-  explicit Parts(Dice& dice)
+  explicit Parts(PipelineDice& dice)
       : workload{.streams = {dice.stream()}}, capture{dice.capture()}, pool{dice.pool(dice.one_of({2, 4, 16}))} {}
 
   Keys& keys() { return workload.streams.front().keys; }
@@ -74,7 +74,7 @@ struct Parts {
 };
 
 /// Single servers in series and then a pool, of which one is the busiest.
-inline Graph in_series(Dice& dice, const Stream& stream, int queues, int appliers, auto scv) {
+inline Graph in_series(PipelineDice& dice, const Stream& stream, int queues, int appliers, auto scv) {
   const double peak = dice.one_of({0.5, 0.6, 0.7, 0.8, 0.9, 0.95});
   const auto busiest = static_cast<int>(dice.between(0, queues));
   const auto rate = [&](int queue) { return dice.rate(queue == busiest ? peak : 0.25, peak); };
@@ -89,7 +89,7 @@ inline Graph in_series(Dice& dice, const Stream& stream, int queues, int applier
   return graph;
 }
 
-inline Graph like_the_reference(Dice& dice) {
+inline Graph like_the_reference(PipelineDice& dice) {
   const double scv = dice.one_of({0.25, 0.5, 1.0, 2.0});
   const bool shared = dice.one_of({false, true});
   const Stream stream{.rate = TxnRate{100},
@@ -100,14 +100,14 @@ inline Graph like_the_reference(Dice& dice) {
   return in_series(dice, stream, 3, appliers, [&] { return shared ? 0 : scv; });
 }
 
-inline Graph long_series(Dice& dice) {
+inline Graph long_series(PipelineDice& dice) {
   const Stream stream = dice.stream();
   const int queues = dice.one_of({4, 6, 8, 12});
   const int appliers = dice.one_of({1, 4, 32});
   return in_series(dice, stream, queues, appliers, [&] { return dice.one_of({0.0, 0.0, 0.25, 1.0}); });
 }
 
-inline Graph branches(Dice& dice) {
+inline Graph branches(PipelineDice& dice) {
   const int count = dice.one_of({2, 3, 6});
   const bool by_range = dice.one_of({false, true});
   Workload workload;
@@ -125,7 +125,7 @@ inline Graph branches(Dice& dice) {
   return graph;
 }
 
-inline Graph merges(Dice& dice) {
+inline Graph merges(PipelineDice& dice) {
   const int count = dice.one_of({2, 3, 8});
   Graph graph;
   const Relay hub{.read = dice.rate(0.3, 0.8), .service_scv = dice.scv()};
@@ -138,7 +138,7 @@ inline Graph merges(Dice& dice) {
   return graph;
 }
 
-inline Graph cascade(Dice& dice) {
+inline Graph cascade(PipelineDice& dice) {
   Graph graph = Parts{dice}.graph();
   const Capture capture = dice.capture();
   graph.add(Extract{"onward", capture} | Replicat{"far", dice.pool(4)} | Target{"far_target"});
@@ -147,7 +147,7 @@ inline Graph cascade(Dice& dice) {
 }
 
 /// Moves a tenth to a half of the rows into rare transactions of `rows` each.
-inline Parts with_large(Dice& dice, double rows) {
+inline Parts with_large(PipelineDice& dice, double rows) {
   Parts parts{dice};
   const double share = dice.between(0.1, 0.5);
   parts.workload.streams.front().rate = TxnRate{100 * (1 - share)};
@@ -155,7 +155,7 @@ inline Parts with_large(Dice& dice, double rows) {
   return parts;
 }
 
-inline Graph hot_keys(Dice& dice, Pick pick, int per_txn, Dispatch dispatch = Dispatch::lookahead) {
+inline Graph hot_keys(PipelineDice& dice, Pick pick, int per_txn, Dispatch dispatch = Dispatch::lookahead) {
   Parts parts{dice};
   const auto appliers = static_cast<std::uint64_t>(parts.pool.appliers);
   const unsigned times = dice.one_of({1U, 2U, 8U}) * (pick == Pick::zipf ? 20U : per_txn > 1 ? 5U : 1U);
@@ -164,7 +164,7 @@ inline Graph hot_keys(Dice& dice, Pick pick, int per_txn, Dispatch dispatch = Di
   return parts.graph();
 }
 
-inline Graph shared_link(Dice& dice) {
+inline Graph shared_link(PipelineDice& dice) {
   const int count = dice.one_of({2, 4});
   const Network network{
       .bandwidth = dice.rate(0.3, 0.7, 1000.0 / count), .link = "wan", .link_bandwidth = dice.rate(0.5, 0.85)};
@@ -182,7 +182,7 @@ inline Graph shared_link(Dice& dice) {
 
 struct Family {
   std::string_view name;
-  Graph (*draw)(Dice&);
+  Graph (*draw)(PipelineDice&);
 };
 
 inline std::vector<Family> families() {
@@ -192,21 +192,22 @@ inline std::vector<Family> families() {
       {"Branches by table or range", branches},
       {"Merges of 2 to 8 Sources", merges},
       {"Cascade", cascade},
-      {"Rare large transactions", [](Dice& dice) { return with_large(dice, dice.one_of({50, 200})).graph(); }},
-      {"Uniform keys", [](Dice& dice) { return hot_keys(dice, Pick::uniform, 1); }},
-      {"Zipf keys", [](Dice& dice) { return hot_keys(dice, Pick::zipf, 1); }},
-      {"Keys in a cycle", [](Dice& dice) { return hot_keys(dice, Pick::cycle, 1); }},
-      {"Several keys a transaction", [](Dice& dice) { return hot_keys(dice, Pick::uniform, dice.one_of({2, 3})); }},
-      {"Dispatch in order", [](Dice& dice) { return hot_keys(dice, Pick::uniform, 1, Dispatch::in_order); }},
+      {"Rare large transactions", [](PipelineDice& dice) { return with_large(dice, dice.one_of({50, 200})).graph(); }},
+      {"Uniform keys", [](PipelineDice& dice) { return hot_keys(dice, Pick::uniform, 1); }},
+      {"Zipf keys", [](PipelineDice& dice) { return hot_keys(dice, Pick::zipf, 1); }},
+      {"Keys in a cycle", [](PipelineDice& dice) { return hot_keys(dice, Pick::cycle, 1); }},
+      {"Several keys a transaction",
+       [](PipelineDice& dice) { return hot_keys(dice, Pick::uniform, dice.one_of({2, 3})); }},
+      {"Dispatch in order", [](PipelineDice& dice) { return hot_keys(dice, Pick::uniform, 1, Dispatch::in_order); }},
       {"Commits in order",
-       [](Dice& dice) {
+       [](PipelineDice& dice) {
          Parts parts{dice};
          parts.pool = dice.pool(parts.pool.appliers, 0.2, 0.6);
          parts.pool.commit_order = CommitOrder::source;
          return parts.graph();
        }},
       {"Barriers",
-       [](Dice& dice) {
+       [](PipelineDice& dice) {
          Parts parts{dice};
          parts.workload.streams.push_back({.table = "large", .rate = TxnRate{dice.between(0.05, 0.5)}, .rows = 100});
          parts.pool = dice.pool(parts.pool.appliers, 0.2, 0.6);
@@ -214,14 +215,14 @@ inline std::vector<Family> families() {
          return parts.graph();
        }},
       {"Split transactions",
-       [](Dice& dice) {
+       [](PipelineDice& dice) {
          Parts parts = with_large(dice, 200);
          parts.pool.split_trans_recs = dice.one_of({20, 50});
          parts.pool.dependent_pieces = dice.one_of({0.0, 0.0, 0.5});
          return parts.graph();
        }},
       {"Coordinated threads",
-       [](Dice& dice) {
+       [](PipelineDice& dice) {
          Parts parts{dice};
          parts.keys() = {
              .count = dice.one_of({0U, 100U, 10'000U}), .pick = dice.one_of({Pick::uniform, Pick::zipf}), .skew = 0.6};
@@ -230,20 +231,20 @@ inline std::vector<Family> families() {
              Coordinated{.appliers = pool.appliers, .apply = pool.apply, .service_scv = pool.service_scv});
        }},
       {"Grouped commits",
-       [](Dice& dice) {
+       [](PipelineDice& dice) {
          const Parts parts{dice};
          return parts.graph(Classic{.apply = dice.rate(0.2, 0.7),
                                     .commit_cost = Duration{dice.one_of({0.002, 0.01, 0.03})},
                                     .grouptransops = dice.one_of({100, 1000})});
        }},
       {"Polling",
-       [](Dice& dice) {
+       [](PipelineDice& dice) {
          Parts parts{dice};
          parts.intake.eofdelay = Duration{dice.one_of({0.01, 0.1, 1.0})};
          return parts.graph();
        }},
       {"Flushing",
-       [](Dice& dice) {
+       [](PipelineDice& dice) {
          Parts parts{dice};
          parts.outlet = {.flushsecs = Duration{dice.one_of({0.1, 1.0})},
                          .buffer = Bytes{dice.one_of({2e4, 1e6})},
@@ -252,14 +253,14 @@ inline std::vector<Family> families() {
        }},
       {"Shared link", shared_link},
       {"Cores and contention",
-       [](Dice& dice) {
+       [](PipelineDice& dice) {
          Parts parts{dice};
          parts.pool = dice.pool(parts.pool.appliers, 0.2, 0.5);
          parts.database.cores = parts.pool.appliers * dice.one_of({0.5, 1.0});
          parts.database.contention = dice.one_of({0.0, 0.02, 0.1});
          return parts.graph();
        }},
-      {"Appliers that scale", [](Dice& dice) {
+      {"Appliers that scale", [](PipelineDice& dice) {
          Parts parts{dice};
          parts.pool.min_appliers = 1;
          parts.pool.max_appliers = 32;

@@ -10,7 +10,7 @@
 namespace lagline::test::properties {
 
 /// Many mechanisms at once, with settings out to their extremes.
-Graph wild_pipeline(Dice& dice) {
+Graph wild_pipeline(PipelineDice& dice) {
   const auto rate = [&] {
     return dice.one_of<Throughput>({off, 1e9_rows_per_s, 5000_rows_per_s, 1500_rows_per_s, 300_rows_per_s});
   };
@@ -62,7 +62,7 @@ bool sound(const std::optional<Duration>& figure) { return !figure || sound(figu
 TEST_CASE("Every figure is finite and not negative, or does not exist") {
   for (std::uint64_t seed = 0; seed < 3000; ++seed) {
     CAPTURE(seed);
-    Dice dice{seed};
+    PipelineDice dice{seed};
     const Estimate figures = estimate(wild_pipeline(dice));
     bool steady = true;
     for (const StageEstimate& stage : figures.stages) {
@@ -85,7 +85,7 @@ TEST_CASE("Every figure is finite and not negative, or does not exist") {
 TEST_CASE("More load, or fewer appliers, never shortens the lag by more than the estimate's own error") {
   for (std::uint64_t seed = 0; seed < 300; ++seed) {
     CAPTURE(seed);
-    Dice dice{seed};
+    PipelineDice dice{seed};
     Parts parts{dice};
     parts.keys() = {
         .count = dice.one_of({0U, 50U, 1000U}), .pick = dice.one_of({Pick::uniform, Pick::zipf}), .skew = 0.5};

@@ -100,6 +100,11 @@ TEST_CASE("BATCHSQL's gain follows the size of a row and what can be batched") {
   CHECK_THAT(drain(at_once(1, 40), Integrated{.apply = ten, .eager_size = 30, .batchsql = {true}}), exactly(4));
 }
 
+TEST_CASE("BATCHSQL does not shorten what a slow table adds") {
+  const Graph graph = applying(at_once(1, 40), Classic{.apply = ten, .batchsql = {true}});
+  CHECK_THAT(peak(run(graph, 99s, {SlowTable{"db", "t", 10}})), exactly(4.0 / 4 + 9 * 4));
+}
+
 TEST_CASE("A corrupt record stops its reader, which then skips or replays") {
   const auto repositioned = [](const char* stage, Duration by) {
     const Graph graph = Source{"src", even(1)} | Extract{"ext", {.capture = 4_rows_per_s}, {.retain = 1h}} |

@@ -38,9 +38,9 @@ class Builder {
 
  private:
   std::string next(const std::string& kind) { return kind + std::to_string(scenario.graph.size()); }
-  Duration time(double low, double high) { return Duration{dice_.real(low, high)}; }
+  Duration time(double low, double high) { return Duration{dice_.between(low, high)}; }
   Duration maybe(double high) { return dice_.chance(0.25) ? time(0, high) : 0s; }
-  RowRate rate(double low, double high) { return RowRate{dice_.real(low, high)}; }
+  RowRate rate(double low, double high) { return RowRate{dice_.between(low, high)}; }
   double scv() { return dice_.one_of({0.0, 0.0, 0.4, 1.0, 2.0}); }
 
   template <Stage S>
@@ -52,11 +52,11 @@ class Builder {
   }
 
   Stream stream(const char* table, Keys keys) {
-    Stream drawn{.table = table, .rate = TxnRate{dice_.real(2, 10)}, .rows = dice_.real(1, 8), .keys = keys};
+    Stream drawn{.table = table, .rate = TxnRate{dice_.between(2, 10)}, .rows = dice_.between(1, 8), .keys = keys};
     drawn.row_bytes = Bytes{dice_.one_of({100.0, 700.0})};
     drawn.arrival_scv = scv();
     drawn.rows_scv = scv();
-    drawn.steps = {{time(5, 20), TxnRate{dice_.real(0, 15)}}, {30s, 0_txn_per_s}};
+    drawn.steps = {{time(5, 20), TxnRate{dice_.between(0, 15)}}, {30s, 0_txn_per_s}};
     drawn.daily.swing = dice_.one_of({0.0, 0.5});
     drawn.rollbacks = dice_.one_of({0.0, 0.0, 0.2});
     return drawn;
@@ -71,7 +71,7 @@ class Builder {
     if (dice_.chance(0.3)) (all.streams.emplace_back(stream("audit", {}))).replicated = false;
     for (int batch = dice_.whole(0, 2); batch > 0; --batch) {
       all.batches.push_back(
-          {.table = "bulk", .count = dice_.whole(1, 2), .rows = dice_.real(50, 400), .begin = time(0, 10)});
+          {.table = "bulk", .count = dice_.whole(1, 2), .rows = dice_.between(50, 400), .begin = time(0, 10)});
       all.batches.back().commit = all.batches.back().begin + time(0, 15);
       all.batches.back().rollback = dice_.chance(0.2);
       all.batches.back().operation = dice_.one_of({Operation::dml, Operation::dml, Operation::ddl});
@@ -103,7 +103,7 @@ class Builder {
   }
 
   Network network(const std::string& link) {
-    return {.bandwidth = dice_.chance(0.5) ? Throughput{rate(150, 900)} : ByteRate{dice_.real(1e5, 4e5)},
+    return {.bandwidth = dice_.chance(0.5) ? Throughput{rate(150, 900)} : ByteRate{dice_.between(1e5, 4e5)},
             .latency = maybe(0.3),
             .tcpbufsize = 100_kB,
             .service_scv = scv(),
@@ -168,7 +168,7 @@ class Builder {
               ? add_replicat(trails, reads)
               : add_replicat({add(Distribution{next("wan"), network(link), reads}, trails)}, {.retain = 5s}));
     }
-    Database database{.tables = {{.table = "free", .access = Access::no_key, .rows = dice_.real(1, 1e4)}},
+    Database database{.tables = {{.table = "free", .access = Access::no_key, .rows = dice_.between(1, 1e4)}},
                       .commit_wait = maybe(0.01)};
     if (dice_.chance(0.3)) database.cores = dice_.whole(1, 4);
     if (dice_.chance(0.2)) database.contention = 0.1;
@@ -188,7 +188,7 @@ class Builder {
         Stop{stage, start, end},
         Stop{extracts_.front(), start, end},
         Stop{targets.front(), start, end},
-        SlowTable{targets.back(), "cycled", dice_.real(0.5, 10), start, end},
+        SlowTable{targets.back(), "cycled", dice_.between(0.5, 10), start, end},
         Fault{.stage = stage, .corrupt = true, .reposition = moved, .start = start, .end = end},
         Fault{.stage = extracts_.front(), .checkpoints = Checkpoints::forced, .start = start},
     }));

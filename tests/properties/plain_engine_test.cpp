@@ -9,8 +9,8 @@ namespace lagline::test::against_plain {
 std::vector<plain::Item> draw_items(Dice& dice) {
   std::vector<plain::Item> items;
   const int keys = dice.one_of({1, 3, 20});
-  for (double time = dice.real(0, 1); time < 12; time += dice.real(0, 0.2)) {
-    const double rows = dice.chance(0.04) ? dice.real(20, 90) : dice.real(0.5, 8);
+  for (double time = dice.between(0, 1); time < 12; time += dice.between(0, 0.2)) {
+    const double rows = dice.chance(0.04) ? dice.between(20, 90) : dice.between(0.5, 8);
     items.push_back({time, rows, dice.one_of({"a", "b"}), dice.chance(0.5) ? dice.whole(0, keys) : -1});
   }
   return items;
@@ -19,7 +19,7 @@ std::vector<plain::Item> draw_items(Dice& dice) {
 plain::Process draw_replicat(Dice& dice, std::string name, std::vector<std::string> from, std::string target) {
   return {.name = std::move(name),
           .from = std::move(from),
-          .rate = dice.real(15, 90),
+          .rate = dice.between(15, 90),
           .only_table = dice.one_of({"", "", "a"}),
           .target = std::move(target),
           .appliers = dice.whole(1, 8),
@@ -37,11 +37,11 @@ plain::Pipeline draw_pipeline(Dice& dice) {
   for (int source = dice.whole(1, 2); source > 0; --source) {
     const std::string id = std::to_string(source);
     pipeline.sources["s" + id] = draw_items(dice);
-    pipeline.processes.push_back({"e" + id, {"s" + id}, dice.real(60, 400)});
+    pipeline.processes.push_back({"e" + id, {"s" + id}, dice.between(60, 400)});
     trails.push_back("e" + id);
     for (int hop = dice.whole(0, 2); hop > 0; --hop) {
       const std::string name = "d" + id + std::to_string(hop);
-      pipeline.processes.push_back({name, {trails.back()}, dice.real(60, 400), dice.one_of({0.0, 0.37})});
+      pipeline.processes.push_back({name, {trails.back()}, dice.between(60, 400), dice.one_of({0.0, 0.37})});
       trails.back() = name;
     }
   }
@@ -52,16 +52,17 @@ plain::Pipeline draw_pipeline(Dice& dice) {
   const plain::Process& last = pipeline.processes.back();
   if (dice.chance(0.3)) pipeline.cores[last.target] = dice.whole(1, 4);
   for (int fault = dice.whole(0, 3); fault > 0; --fault) {
-    const double start = dice.real(0, 12);
-    const double end = start + dice.real(0, 4);
+    const double start = dice.between(0, 12);
+    const double end = start + dice.between(0, 4);
     const int stage = dice.whole(0, static_cast<int>(pipeline.processes.size()) - 1);
     const std::string& name = pipeline.processes[static_cast<std::size_t>(stage)].name;
     pipeline.faults.push_back(dice.chance(0.3)
-                                  ? plain::Fault{last.target, start, end, plain::never, "a", dice.real(0.5, 6)}
+                                  ? plain::Fault{last.target, start, end, plain::never, "a", dice.between(0.5, 6)}
                                   : plain::Fault{name, start, end, dice.one_of({0.0, 25.0, 500.0})});
   }
   if (dice.chance(0.5)) {
-    pipeline.faults.push_back({.stage = last.name, .start = dice.real(2, 10), .end = 0, .appliers = dice.whole(1, 8)});
+    pipeline.faults.push_back(
+        {.stage = last.name, .start = dice.between(2, 10), .end = 0, .appliers = dice.whole(1, 8)});
   }
   return pipeline;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <initializer_list>
 #include <random>
@@ -11,9 +12,10 @@ class Dice {
  public:
   explicit Dice(std::uint64_t seed) : bits_{seed} {}
 
-  double real(double low, double high) { return low + (high - low) * static_cast<double>(bits_() >> 11U) * 0x1p-53; }
-  int whole(int low, int high) { return static_cast<int>(real(low, high + 1)); }
-  bool chance(double share) { return real(0, 1) < share; }
+  double between(double low, double high) { return low + (high - low) * static_cast<double>(bits_() >> 11U) * 0x1p-53; }
+  int whole(int low, int high) { return static_cast<int>(between(low, high + 1)); }
+  std::size_t below(std::size_t count) { return bits_() % count; }
+  bool chance(double share) { return between(0, 1) < share; }
 
   template <class T>
   T one_of(std::initializer_list<T> values) {

@@ -53,7 +53,7 @@ Advice checked(const Scenario& scenario, const AdviceOptions& options = {}) {
 }
 
 TEST_CASE("large transactions need splitting") {
-  const Scenario scenario = study::large_transactions();
+  const Scenario scenario = lagline::study::large_transactions();
   // [advise]
   const Advice advice = advise(scenario);
   const Prospect& best = advice.advice.front();
@@ -74,7 +74,7 @@ TEST_CASE("large transactions need splitting") {
 }
 
 TEST_CASE("a throttled path needs repair, and appliers only shorten the drain") {
-  const Advice advice = advise(study::network_throttle());
+  const Advice advice = advise(lagline::study::network_throttle());
   CHECK(advice.stage == "wan");
   CHECK(advice.advice.front().set == Texts{"fault.0.end=300s"});
   CHECK(advice.advice.front().recovered_at == 0s);
@@ -87,12 +87,12 @@ TEST_CASE("a throttled path needs repair, and appliers only shorten the drain") 
 }
 
 TEST_CASE("a slow table needs repair, and appliers help only up to its keys") {
-  const Advice advice = advise(study::unusable_index());
+  const Advice advice = advise(lagline::study::unusable_index());
   CHECK(advice.stage == "rpar");
   CHECK_THAT(advice.advice.front().remedies.front().action, mentions("slow table rate_status"));
   CHECK_THAT(alone(advice.advice, "appliers").peak_lag.count(), WithinRel(120.1, 0.005));
   CHECK_THAT(advice.more_appliers, mentions("Going on to 64 does nothing more"));
-  const Advice with_16 = advise(with(study::unusable_index(), {"replicat.rpar.appliers=16"}));
+  const Advice with_16 = advise(with(lagline::study::unusable_index(), {"replicat.rpar.appliers=16"}));
   CHECK_THAT(alone(with_16.no_effect, "appliers").reason, mentions("one key"));
 }
 

@@ -46,7 +46,7 @@ TEST_CASE("a bad list of values says what is wrong") {
 }
 
 TEST_CASE("a sweep runs every combination") {
-  const Scenario scenario = study::large_transactions();
+  const Scenario scenario = lagline::study::large_transactions();
   // [sweep]
   const Sweep swept = sweep(
       scenario, {vary("replicat.rpar.split_trans_recs", {"off", "10000"}), vary("replicat.rpar.appliers", {4, 16})});

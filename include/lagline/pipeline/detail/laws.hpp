@@ -64,7 +64,10 @@ inline void read_law(const LawContext& context, AnyStage::Step step, const Layou
     const auto [cost, multiplier] =
         main && context.target != nullptr ? target_cost(context, txns) : std::pair{Cost{}, 1.0};
     const double rate = main ? rate_under_faults(context, service, txns) : service.rate.rows(txns.row_bytes).count();
-    const double own = (cost.factor / (rate * service.speedup) + (service.per_row + cost.per_row).count()) * multiplier;
+    // A speed-up such as BATCHSQL's shortens the ordinary work for a row, and not what a slow table adds to it.
+    const double work = cost.factor * multiplier;
+    const double by_rate = (std::min(work, 1.0) / service.speedup + std::max(work - 1, 0.0)) / rate;
+    const double own = by_rate + (service.per_row + cost.per_row).count() * multiplier;
     const double link = 1 / service.link_rate.rows(txns.row_bytes).count();
     law.per_row += std::max(own, link) * mix.part_rows[part] / mix.rows;
     on_link += link * mix.part_rows[part];

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <lagline/analysis/advice.hpp>
+#include <lagline/analysis/calibration.hpp>
+#include <lagline/analysis/diagnosis.hpp>
+#include <lagline/analysis/diagnosis_evidence.hpp>
+#include <lagline/analysis/estimate.hpp>
+#include <lagline/analysis/forecast.hpp>
+#include <lagline/analysis/headroom.hpp>
+#include <lagline/analysis/lag_history.hpp>
+#include <lagline/analysis/measurements.hpp>
+#include <lagline/analysis/monitor.hpp>
+#include <lagline/analysis/observations.hpp>
+#include <lagline/analysis/observe.hpp>
+#include <lagline/analysis/outage.hpp>
+#include <lagline/analysis/replications.hpp>
+#include <lagline/analysis/sizing.hpp>
+#include <lagline/analysis/study.hpp>
+#include <lagline/analysis/sweep.hpp>
+#include <lagline/analysis/variants.hpp>
+#include <lagline/analysis/workers.hpp>
