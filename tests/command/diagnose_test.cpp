@@ -24,8 +24,8 @@ TEST_CASE("diagnose reads standard input, spaces undated pastes and orders the p
   const json plain = json::parse(run_lagline({"diagnose", "--json"}, two_pastes).out);
   CHECK(plain["stage"] == "OMEGA");
   CHECK(plain["catch_up_s"].is_null());
-  const json told =
-      json::parse(run_lagline({"diagnose", "--chain", "alpha, omega", "--interval", "5min", "--json", "-"}, two_pastes).out);
+  const json told = json::parse(
+      run_lagline({"diagnose", "--chain", "alpha, omega", "--interval", "5min", "--json", "-"}, two_pastes).out);
   CHECK(told["stage"] == "ALPHA");
   CHECK(told["staleness_s"] == 1205);
   CHECK(told["catch_up_s"] == 1205 / 2.0);

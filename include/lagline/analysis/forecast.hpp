@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -77,13 +76,8 @@ inline StageForecast stage_forecast(const StageLayout& stage, const Solver& solv
 inline std::vector<const StageForecast*> upstream_of(std::size_t stage, const Graph& graph,
                                                      const std::vector<const StageForecast*>& by_stage) {
   std::vector<const StageForecast*> found;
-  std::set<std::size_t> seen;
-  for (std::vector<std::size_t> next = graph.inputs(stage); !next.empty();) {
-    const std::size_t each = next.back();
-    next.pop_back();
-    if (!seen.insert(each).second) continue;
+  for (const std::size_t each : graph.upstream(stage)) {
     if (by_stage[each] != nullptr) found.push_back(by_stage[each]);
-    for (const std::size_t input : graph.inputs(each)) next.push_back(input);
   }
   return found;
 }

@@ -137,6 +137,21 @@ class Graph {
     return {first, last};
   }
 
+  /// All that feed a stage, directly or not.
+  std::vector<std::size_t> upstream(std::size_t position) const {
+    std::vector<std::size_t> found;
+    std::vector<bool> seen(size());
+    for (std::vector<std::size_t> next = inputs(position); !next.empty();) {
+      const std::size_t each = next.back();
+      next.pop_back();
+      if (seen[each]) continue;
+      seen[each] = true;
+      found.push_back(each);
+      for (const std::size_t input : inputs(each)) next.push_back(input);
+    }
+    return found;
+  }
+
   /// The edges, for any algorithm of Boost.Graph. A vertex is a stage's number.
   const Adjacency& adjacency() const { return edges_; }
 

@@ -72,13 +72,7 @@ inline bool can_start_behind(const Layout& layout, std::size_t process) {
 /// For each stage, whether it feeds `stage`, directly or not.
 inline std::vector<bool> upstream_of(const Graph& graph, std::size_t stage) {
   std::vector<bool> feeds(graph.size());
-  for (std::vector<std::size_t> next = graph.inputs(stage); !next.empty();) {
-    const std::size_t each = next.back();
-    next.pop_back();
-    if (feeds[each]) continue;
-    feeds[each] = true;
-    for (const std::size_t input : graph.inputs(each)) next.push_back(input);
-  }
+  for (const std::size_t each : graph.upstream(stage)) feeds[each] = true;
   return feeds;
 }
 

@@ -57,13 +57,8 @@ inline Score forecast_for(const Scenario& scenario, const std::string& target) {
 /// Marks `stage` and all that it reads, directly or not.
 inline void mark_upstream(const Graph& graph, std::size_t stage, std::vector<bool>& marks) {
   marks.resize(graph.size());
-  for (std::vector<std::size_t> next{stage}; !next.empty();) {
-    const std::size_t each = next.back();
-    next.pop_back();
-    if (marks[each]) continue;
-    marks[each] = true;
-    for (const std::size_t input : graph.inputs(each)) next.push_back(input);
-  }
+  marks[stage] = true;
+  for (const std::size_t each : graph.upstream(stage)) marks[each] = true;
 }
 
 }  // namespace lagline::detail::whatif
