@@ -17,12 +17,12 @@ using namespace literals;
 
 const std::string base = "engine/tandem";
 
-/// Transactions that the Extracts passed on, times the processes behind each.
+/// Transactions that came to the Extracts, times the processes behind each.
 double work_of(const Results& results) {
   double txns = 0;
   double extracts = 0;
   for (const StageFigures& stage : results.stages) {
-    txns += stage.kind == "extract" ? static_cast<double>(stage.passed_txn) : 0;
+    txns += stage.kind == "extract" ? static_cast<double>(stage.passed_txn + stage.backlog_txn) : 0;
     extracts += stage.kind == "extract" ? 1 : 0;
   }
   return txns * static_cast<double>(results.stages.size()) / extracts;

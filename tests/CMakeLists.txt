@@ -52,11 +52,15 @@ file(CONFIGURE OUTPUT link/first.cpp CONTENT "${includes}int main() {}\n")
 file(CONFIGURE OUTPUT link/second.cpp CONTENT "${includes}")
 lagline_test(test_link -O0 ${CMAKE_CURRENT_BINARY_DIR}/link/first.cpp ${CMAKE_CURRENT_BINARY_DIR}/link/second.cpp)
 
-# Scripts build these. They are named here so that clang-tidy finds them.
-file(GLOB built_by_scripts CONFIGURE_DEPENDS fuzz/*.cpp package/consumer/*.cpp)
-add_library(linted OBJECT EXCLUDE_FROM_ALL ${built_by_scripts})
-lagline_own_code(linted -O0)
+# clang-tidy takes a minute over the headers of any file, so all the small programs are joined into one for it.
+file(GLOB small_programs CONFIGURE_DEPENDS ../examples/*.cpp ../examples/cli/optimised/*.cpp ../benchmarks/studies/*.cpp
+     fuzz/*.cpp package/consumer/*.cpp)
+add_library(linted OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/link/first.cpp ${small_programs})
+lagline_own_code(linted "-O0;-Wno-return-type")
 target_include_directories(linted PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(linted PRIVATE main=entry_point LLVMFuzzerTestOneInput=entry_point
+                                          LAGLINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+set_target_properties(linted PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 UNITY_BUILD_UNIQUE_ID entry_point)
 
 add_subdirectory(compile_fail)
 if(LAGLINE_INSTALL)

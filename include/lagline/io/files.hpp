@@ -97,6 +97,8 @@ inline std::string input_name(const std::filesystem::path& path) {
 /// All of a UTF-8 stream, without its byte-order mark. Messages call it `name`.
 inline std::string read_text(std::istream& stream, const std::string& name, std::size_t limit = max_file_bytes) {
   std::string text;
+  text.reserve(std::min(
+      limit, static_cast<std::size_t>(std::max<std::streamsize>(0, stream.good() ? stream.rdbuf()->in_avail() : 0))));
   std::array<char, 65536> block{};
   while (stream.read(block.data(), block.size()).gcount() > 0) {
     const auto count = static_cast<std::size_t>(stream.gcount());

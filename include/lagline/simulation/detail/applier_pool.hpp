@@ -54,7 +54,7 @@ class RunningJobs {
 
  private:
   [[gnu::noinline]] void slide() {
-    std::shift_left(entries_.begin(), entries_.end(), static_cast<std::ptrdiff_t>(begin_));
+    if (begin_ > 0) std::ranges::copy(all(), entries_.begin());
     end_ -= std::exchange(begin_, 0);
     entries_.resize(std::max(entries_.size(), 4 * end_ + 512));
   }

@@ -69,7 +69,7 @@ class ConflictCounter {
     for (const Event& event : arrivals_) {
       Counts& counts = on_the_way_[event.direction / 2].at(event.key, any);
       const std::int32_t others = counts[~event.direction % 2];
-      count_ += static_cast<std::uint64_t>(others * int{others > 0} * int{event.change > 0});
+      count_ += static_cast<std::uint64_t>(std::max(others, 0)) * std::uint64_t{event.change > 0};
       counts[event.direction % 2] += event.change;
     }
     arrivals_.clear();

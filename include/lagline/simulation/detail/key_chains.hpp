@@ -24,6 +24,7 @@ class KeyChains {
     const Index link = links_.take();
     links_[link] = {index, std::exchange(jobs[before.job].followers, link)};
     ++job.waits;
+    last_awaited_ = before.job;
   }
 
   /// Calls `release` with each job that waited for this one, once for each key.
@@ -32,6 +33,11 @@ class KeyChains {
       release(links_[link].job);
       links_.give(link);
     }
+  }
+
+  /// The job that one last had to wait for, if no other waits for it.
+  Index sole_awaited(const Slab<Job>& jobs) const {
+    return links_[jobs[last_awaited_].followers].next == no_index ? last_awaited_ : no_index;
   }
 
   /// The last job that came to wait for this one, or `no_index`.
@@ -50,6 +56,7 @@ class KeyChains {
 
   KeyMap<Last> last_;
   Slab<Link> links_;
+  Index last_awaited_ = no_index;
 };
 
 }  // namespace lagline::detail

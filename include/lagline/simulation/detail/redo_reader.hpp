@@ -194,20 +194,39 @@ class RedoReader final : public Cloned<RedoReader, Server> {
 
   /// Reads the records before `end` that it can by `until`.
   void serve(const Seat& seat, std::uint64_t end, double until, Spool::Writer& out) {
-    while (cursor() < end) {
-      Reading next = reading_;
-      if (!read(seat, next, until)) return;
-      const Txn& txn = (*seat.in)[cursor()++];
-      other_work_ += std::exchange(next.worked, 0) - next.worked_on_record;
+    while (cursor() < end && !paused_) {
+      const Txn& txn = (*seat.in)[cursor()];
+      const bool alone =
+          open_.all().empty() && !opens(txn) && reading_.saving + reading_.reread == 0 && reading_.left == 1;
+      if (!(alone ? read_whole(txn, until) : read_through(seat, until))) return;
+      ++cursor();
       if (!opens(txn)) {
-        tally_.add(txn, std::max(0.0, next.clock - txn.ready - next.worked_on_record), next.worked_on_record,
-                   next.clock);
+        const double served = reading_.worked_on_record;
+        tally_.add(txn, std::max(0.0, reading_.clock - txn.ready - served), served, reading_.clock);
         totals_.write = Duration{txn.commit};
-        out.push(txn, next.clock);
+        out.push(txn, reading_.clock);
       }
-      reading_ = next;
       pass(seat, txn);
     }
+  }
+
+  bool read_through(const Seat& seat, double until) {
+    Reading next = reading_;
+    if (!read(seat, next, until)) return false;
+    other_work_ += std::exchange(next.worked, 0) - next.worked_on_record;
+    reading_ = next;
+    return true;
+  }
+
+  /// The same when there is nothing but the record to read.
+  bool read_whole(const Txn& txn, double until) {
+    const double service = rules_[txn].time(txn.rows, txn);
+    const double finish = std::max(reading_.clock, txn.ready) + service;
+    if (finish > until) return false;
+    reading_.clock = finish;
+    reading_.at = {reading_.at.rows + txn.rows, txn.ready};
+    reading_.worked_on_record = service;
+    return true;
   }
 
   double written_by(double time) const { return written_.rows + writing_.rate() * (time - written_.time); }
@@ -224,7 +243,7 @@ class RedoReader final : public Cloned<RedoReader, Server> {
       const bool caught_up = cursor() == next && !paused_ && owed_until() == infinity &&
                              reading_.clock + (txn->ready - reading_.at.time) * background_load_ <= txn->ready;
       if (caught_up && arriving <= peak_.rows) continue;
-      peak_.note(written_.rows - reading_at(seat, txn->ready).at.rows, txn->ready);
+      peak_.note(written_.rows - (paused_ ? reading_.at.rows : reading_at(seat, txn->ready).at.rows), txn->ready);
     }
   }
 

@@ -15,7 +15,7 @@ namespace lagline::detail {
 /// Hands transactions to appliers, for every Replicat mode.
 ///
 /// Two things are put off, which changes no result. A transaction is admitted to the window only when an applier could
-/// take it, so a backlog stays in the trail. And while no job waits for another, a finished job is committed (at its
+/// take it, so a backlog stays in the trail. And while no decision hangs on it, a finished job is committed (at its
 /// true time) only when its applier is needed, so the common case has no branch that depends on chance.
 class Scheduler final : public Cloned<Scheduler, Server> {
  public:
@@ -50,7 +50,7 @@ class Scheduler final : public Cloned<Scheduler, Server> {
   void visit_held(const Seat& /*seat*/, double now, const Visitor& visit) const override {
     window_.cutter().wholes().for_each([&](const Cutter::Whole& whole) { visit(whole.txn, false); });
     window_.jobs().for_each([&](const Job& job) {
-      const double left = job.finish - now;
+      const double left = job.waits > 0 ? infinity : job.finish - now;
       if (job.whole == no_index) visit(job.txn, left < rules_[job.txn].commit * slowness_ || left <= 0);
     });
   }
@@ -106,9 +106,9 @@ class Scheduler final : public Cloned<Scheduler, Server> {
   }
 
   void run(const Seat& seat, double until) {
-    const bool calls = rules_.keyed() || rules_.vary();
+    const auto calls = [&] { return rules_.keyed() || rules_.vary() || window_.by_thread(); };
     do {
-      while (plain() && (calls ? run_plain<true>(seat, until) : run_plain<false>(seat, until))) {
+      while (plain() && (calls() ? run_plain<true>(seat, until) : run_plain<false>(seat, until))) {
       }
     } while (run_events(seat, until));
   }
@@ -117,38 +117,62 @@ class Scheduler final : public Cloned<Scheduler, Server> {
   /// has a key or a drawn factor, and the loop keeps all in registers.
   template <bool Calls>
   [[gnu::noinline, gnu::flatten]] bool run_plain(const Seat& seat, double until) {
-    window_.reserve(std::min(places_ - running_.size(), block_size));
+    window_.reserve(Calls ? block_size : std::min(places_ - running_.size(), block_size));
     running_.reserve(block_size);
     Spool::Writer out = seat.writer();
     const Rules::View rules = rules_.view();
     Tally tally = tally_;
-    double clock = clock_;
-    bool blocked = false;
+    const double earliest = clock_;
+    double vacant_at = earliest;  // finishes and arrivals each come in order, so no maximum need be carried along
+    double clock = earliest;
+    bool tangled = false;
+
+    // Gives the job's place in the window, or `no_index` if another has taken its applier over.
+    const auto commit_first = [&] {
+      const double finish = running_.first().finish;
+      const Index index = running_.pop();
+      const Job& job = window_[index];
+      vacant_at = earliest > finish ? earliest : finish;
+      tally.add(job.txn, job.started, finish);
+      Calls ? out.push(job.txn, finish) : out.put(job.txn, finish);
+      window_.count_commit();
+      if (!Calls || job.followers == no_index) [[likely]]
+        return index;
+      const Index next = window_.hand_over(index);
+      running_.put(window_[next].finish, next);
+      return no_index;
+    };
+
     const bool more = seat.in->take_run(cursor(), out.room(), [&](const Txn& txn) {
       const Rule& rule = rules[txn];
       if (txn.ready > until || txn.rows > rule.ordinary_rows) return false;
-      Index index = no_index;
-      if (running_.size() < places_) {
-        index = window_.take_reserved();
-      } else {
-        const double finish = running_.first().finish;
-        if (finish > until) return false;
-        clock = clock > finish ? clock : finish;
-        index = running_.pop();
-        tally.add(window_[index].txn, window_[index].started, finish);
-        out.put(window_[index].txn, finish);
-        window_.count_commit();
+      Index index = running_.size() < places_ ? window_.take_reserved() : no_index;
+      while (index == no_index) {
+        if (running_.first().finish > until) return false;
+        index = commit_first();
       }
-      clock = clock > txn.ready ? clock : txn.ready;
+      clock = vacant_at > txn.ready ? vacant_at : txn.ready;
       Job& job = window_.enter(index, txn);
-      blocked = Calls && rule.keyed && window_.blocks(seat, txn, index, clock);
-      if (blocked) return false;
+      const double service = Calls ? rule.time(txn.rows, txn) : rule.service(txn.rows);
+      if (Calls && (rule.keyed || window_.by_thread()) && window_.blocks(seat, txn, rule, index, clock)) {
+        const Index before = window_.taken_over_by(index, places_);
+        tangled = before == no_index;
+        if (tangled) return false;
+        job.started = window_[before].finish;
+        job.finish = job.started + service;
+        return true;
+      }
       job.started = clock;
-      job.finish = clock + (Calls ? rule.time(txn.rows, txn) : rule.service(txn.rows));
+      job.finish = clock + service;
       running_.put(job.finish, index);
       return true;
     });
-    cursor() += blocked ? 1U : 0U;
+    clock = std::max(clock, vacant_at);
+    // `run_events` would start a waiting job at the clock, so none may be overdue.
+    while (Calls && !window_.lazy() && running_.next_finish() <= clock) {
+      if (const Index index = commit_first(); index != no_index) window_.free(index);
+    }
+    cursor() += tangled ? 1U : 0U;
     clock_ = clock;
     tally_ = tally;
     return more;
@@ -161,7 +185,8 @@ class Scheduler final : public Cloned<Scheduler, Server> {
       const double admission = admission_time(next);
       const double finish = running_.next_finish();
       Index starting = no_index;
-      if (window_.any_ready() && finish > clock_ && !(window_.groups() && admission <= clock_) && may_start_oldest()) {
+      const bool gathering = window_.groups() && admission <= clock_;
+      if (window_.any_ready() && finish > clock_ && !gathering && may_start_oldest()) {
         starting = window_.take_ready();
       } else if (admission <= until && (window_.lazy() || admission < finish)) {
         const bool cutting = window_.cutter().cutting();

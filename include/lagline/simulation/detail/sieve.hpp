@@ -27,7 +27,7 @@ class Sieve {
   /// Whether any of it goes on, and if so what.
   std::pair<bool, Txn> operator()(const Txn& txn, const KeyDraws& keys) const {
     const double position = hashes_ ? cut_.position(keys.routing_key(origin_, cut_.part, txn.ordinal())) : 0;
-    const auto side = static_cast<std::size_t>(int{cut_.low <= position} * int{position < cut_.high});
+    const std::size_t side = std::size_t{cut_.low <= position} * std::size_t{position < cut_.high};
     const Txn left{txn.commit, txn.ready, txn.rows * kept_[side], Txn::tag_of(mixes_[side], txn.ordinal())};
     return {mixes_[side] != Route::dropped, left};
   }

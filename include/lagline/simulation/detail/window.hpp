@@ -31,13 +31,14 @@ class Window {
 
   /// Jobs that are done, and keep their appliers until all earlier ones have committed.
   std::size_t finished() const { return finished_.size(); }
+  bool by_thread() const { return order_.by_thread; }
   bool groups() const { return order_.group_rows > 0; }
   /// Whether no decision hangs on a commit, so that commits may be put off.
   bool lazy() const { return waiting_ == 0 && !order_.as_source && !groups(); }
 
   /// Whether only a free applier, and its keys, decide when the next ordinary transaction starts.
   bool plain(std::size_t appliers) const {
-    return lazy() && !alone_ && !order_.by_thread && appliers <= lookahead_ && cutter_.wholes().size() == 0;
+    return lazy() && !alone_ && appliers <= lookahead_ && cutter_.wholes().size() == 0;
   }
 
   /// What would enter next: the rest of a transaction that is being cut, or else the trail's head, if it may.
@@ -57,12 +58,9 @@ class Window {
     if (cutter_.cutting()) cutter_.cut(job);
     alone_ = job.txn.rows > rule.barrier_above;
     const double over_by = lazy() ? now : -infinity;
-    if (order_.by_thread) {
-      chains_.join(thread_keys | thread_of(seat, job, rule), index, jobs_, over_by);
-    } else {
-      if (job.whole != no_index) join_pieces(seat.station->schedule.dependent_pieces, index, over_by);
-      if (rule.keyed) join_keys(seat, txn, index, over_by);
-    }
+    if (job.whole != no_index && !order_.by_thread)
+      join_pieces(seat.station->schedule.dependent_pieces, index, over_by);
+    if (rule.keyed || order_.by_thread) join_keys(seat, job.txn, rule, index, over_by);
     if (job.waits == 0 && !groups()) return index;
     ++waiting_;
     if (job.waits == 0) ready_.push(job.order, index);
@@ -101,7 +99,7 @@ class Window {
     if (alone_) reopen_if_empty();
   }
 
-  /// While `plain` holds, a job has no follower and is no piece, so the next takes its place with no tidying.
+  /// From `plain` on, a job is no piece, so the next takes its place with no tidying.
   void reserve(std::size_t jobs) { jobs_.reserve(jobs); }
   Index take_reserved() { return jobs_.take_reserved(); }
   void count_commit() { ++committed_; }
@@ -114,12 +112,33 @@ class Window {
   }
 
   /// True if the job must wait for a key.
-  bool blocks(const Seat& seat, const Txn& txn, Index index, double now) {
-    join_keys(seat, txn, index, now);
+  bool blocks(const Seat& seat, const Txn& txn, const Rule& rule, Index index, double now) {
+    join_keys(seat, txn, rule, index, now);
     if (jobs_[index].waits == 0) [[likely]]
       return false;
     ++waiting_;
     return true;
+  }
+
+  /// A job that has just been blocked by one job alone, for which no other waits, will be the oldest ready when that
+  /// frees its applier, and so takes that over. Gives that job, or `no_index` if it is not so simple.
+  Index taken_over_by(Index index, std::size_t appliers) const {
+    const bool simple = jobs_[index].waits == 1 && !in_order_ && waiting_ + appliers <= lookahead_;
+    return simple ? chains_.sole_awaited(jobs_) : no_index;
+  }
+
+  /// Frees a committed job, and gives the one that takes its applier over.
+  [[gnu::noinline]] Index hand_over(Index index) {
+    const Index next = chains_.follower(jobs_[index]);
+    chains_.leave(jobs_[index], [&](Index follower) { jobs_[follower].waits = 0; });
+    --waiting_;
+    free(index);
+    return next;
+  }
+
+  void free(Index index) {
+    jobs_[index].order = Job::committed;
+    jobs_.give(index);
   }
 
  private:
@@ -142,8 +161,9 @@ class Window {
     order_ = next_order_;
   }
 
-  void join_keys(const Seat& seat, const Txn& txn, Index index, double over_by) {
-    seat.keys->for_each_key(txn, [&](std::uint64_t key) { chains_.join(key, index, jobs_, over_by); });
+  void join_keys(const Seat& seat, const Txn& txn, const Rule& rule, Index index, double over_by) {
+    const auto join = [&](std::uint64_t key) { chains_.join(key, index, jobs_, over_by); };
+    order_.by_thread ? join(thread_keys | thread_of(seat, jobs_[index], rule)) : seat.keys->for_each_key(txn, join);
   }
 
   [[gnu::noinline]] void join_pieces(double dependent, Index index, double over_by) {
@@ -169,8 +189,7 @@ class Window {
       if (--jobs_[next].waits == 0) ready_.push(jobs_[next].order, next);
     });
     job.waits = 0;
-    job.order = Job::committed;
-    jobs_.give(index);
+    free(index);
     ++committed_;
     const bool piece = job.whole != no_index;
     const Cutter::Whole* whole = piece ? cutter_.commit(job, time) : nullptr;
