@@ -1,6 +1,7 @@
 find_package(benchmark CONFIG REQUIRED)
 
-lagline_program(event_loop -O2 event_loop.cpp)
+# The baseline indexes with plain ints, and is kept as it was written.
+lagline_program(event_loop "-O2;-Wno-sign-conversion" event_loop.cpp)
 
 lagline_program(benchmarks "-O2;-DNDEBUG" harness.cpp command_cases.cpp engine_cases.cpp analysis_cases.cpp)
 target_link_libraries(benchmarks PRIVATE benchmark::benchmark)

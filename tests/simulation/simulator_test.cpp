@@ -113,8 +113,15 @@ TEST_CASE("Too much work is refused at once") {
   CHECK_THROWS_WITH(Simulator(applying({{even(1e5)}}, mode, {}, {.backlog = 3h})),
                     mentions("rep.backlog") && mentions("use forecast"));
   CHECK_THROWS_WITH(run(applying({{even(1e12)}}, mode), 1h), mentions("use forecast"));
+  CHECK_THROWS_WITH(run(applying({.batches = {{.rows = 1, .begin = 0s, .commit = 5min, .every = 1ms}}}, mode), 1h),
+                    mentions("batches.0.commit: keeps over 100 runs"));
   CHECK_THROWS_WITH(run(applying(at_once(1, 1e12), Parallel{.apply = off, .split_trans_recs = 1}), 1h),
                     mentions("pieces"));
+}
+
+TEST_CASE("A variability too small to draw is none") {
+  CHECK_THAT(peak(run(applying(at_once(1, 10), Classic{.apply = 10_rows_per_s, .service_scv = 1e-310}), 9s)),
+             exactly(1));
 }
 
 TEST_CASE("Statistics can drop a warm-up") {

@@ -18,6 +18,7 @@ inline double draw_exponential(SplitMix& bits) { return boost::random::exponenti
 /// A gamma draw of mean 1, by Marsaglia and Tsang's method, which is several times as fast as Boost's.
 [[gnu::noinline]] inline double draw_gamma(double scv, SplitMix& bits) {
   if (scv == 1) return draw_exponential(bits);
+  if (scv < 1e-30) return 1;  // its spread is below a double's, and its shape may overflow
   const double shape = 1 / scv;
   const double d = (shape < 1 ? shape + 1 : shape) - 1.0 / 3;
   const double c = 1 / std::sqrt(9 * d);
