@@ -58,7 +58,7 @@ file(GLOB small_programs CONFIGURE_DEPENDS ../examples/*.cpp ../examples/cli/opt
 add_library(linted OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/link/first.cpp ${small_programs})
 lagline_own_code(linted "-O0;-Wno-return-type")
 target_include_directories(linted PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_definitions(linted PRIVATE main=entry_point LLVMFuzzerTestOneInput=entry_point
+target_compile_definitions(linted PRIVATE main=entry_point fuzz=entry_point
                                           LAGLINE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 set_target_properties(linted PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 UNITY_BUILD_UNIQUE_ID entry_point)
 

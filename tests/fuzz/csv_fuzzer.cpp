@@ -5,7 +5,9 @@
 
 #include "fuzzer.hpp"
 
-void lagline::test::fuzz(std::string_view input) {
+namespace lagline::test {
+
+void fuzz(std::string_view input) {
   const std::string text = as_file(input);
   may_refuse([&] { io::parse_trace(text, "input"); });
   may_refuse([&] { io::parse_applied_trace(text, "input"); });
@@ -16,3 +18,5 @@ void lagline::test::fuzz(std::string_view input) {
     }
   }
 }
+
+}  // namespace lagline::test

@@ -5,7 +5,11 @@
 #include "fuzzer.hpp"
 
 /// Whatever is read is diagnosed too, since odd readings are the diagnosis's input.
-void lagline::test::fuzz(std::string_view input) {
+namespace lagline::test {
+
+void fuzz(std::string_view input) {
   const io::MonitoringOutput output = io::parse_monitoring(as_file(input), "input", {.interval = Duration{60}});
   require(!io::to_text(diagnose(output.observations)).empty(), "a diagnosis says something");
 }
+
+}  // namespace lagline::test

@@ -7,7 +7,9 @@
 
 /// Form feeds cut the input into files, which can include each other as `1`, `2` and so on. Whatever is imported must
 /// give a scenario that reads back.
-void lagline::test::fuzz(std::string_view input) {
+namespace lagline::test {
+
+void fuzz(std::string_view input) {
   std::vector<io::ParameterFile> files;
   while (!input.empty()) {
     const auto [text, rest] = detail::split_at(input, '\f');
@@ -18,3 +20,5 @@ void lagline::test::fuzz(std::string_view input) {
   const Scenario again = must_accept([&] { return io::parse_scenario(io::to_toml(imported)); });
   require(again.graph.size() == imported.scenario.graph.size(), "no text of a file adds or hides a stage");
 }
+
+}  // namespace lagline::test

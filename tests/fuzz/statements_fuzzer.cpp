@@ -6,7 +6,9 @@
 
 /// The syntax of one parameter file alone, which runs far faster than a whole import. Every INCLUDE finds what stands
 /// after the first form feed.
-void lagline::test::fuzz(std::string_view input) {
+namespace lagline::test {
+
+void fuzz(std::string_view input) {
   const auto parts = detail::split_at(input, '\f');
   io::detail::prm::Library library{[&](const std::string& /*from*/, const std::string& /*path*/) {
     return std::optional{io::ParameterFile{"included", std::string{parts.second}}};
@@ -15,3 +17,5 @@ void lagline::test::fuzz(std::string_view input) {
   io::detail::prm::GroupReader{flags}.read({"input", std::string{parts.first}}, library);
   for (const io::ReviewFlag& flag : flags) require(!flag.place.empty(), "a flag has a place");
 }
+
+}  // namespace lagline::test

@@ -12,14 +12,14 @@ Scenario forgotten(Capture capture, std::vector<Fault> faults, double held_rows 
 const Stop outage{"ext", 21.5h, 21.5h + 1min};
 
 TEST_CASE("A restart rereads from the last bounded-recovery checkpoint, or from the oldest open transaction") {
-  CHECK_THAT(peak(simulate(forgotten({.br_interval = off}, {outage}))), WithinAbs(60 + 72000 / 12, 1));
-  CHECK_THAT(peak(simulate(forgotten({}, {outage}))), WithinAbs(60 + 5400 / 12, 1));
-  CHECK_THAT(peak(simulate(forgotten({.br_interval = 1h}, {outage}))), WithinAbs(60 + 1800 / 12, 1));
+  CHECK_THAT(peak(simulate(forgotten({.br_interval = off}, {outage}))), WithinAbs(60 + 72000 / 12.0, 1));
+  CHECK_THAT(peak(simulate(forgotten({}, {outage}))), WithinAbs(60 + 5400 / 12.0, 1));
+  CHECK_THAT(peak(simulate(forgotten({.br_interval = 1h}, {outage}))), WithinAbs(60 + 1800 / 12.0, 1));
 }
 
 TEST_CASE("A checkpoint does not save a transaction younger than one interval") {
   // At 4 h it is 2.5 h old, so a restart at 7.5 h goes back 6 h.
-  CHECK_THAT(peak(simulate(forgotten({}, {Stop{"ext", 7.5h, 7.5h + 1min}}))), WithinAbs(60 + 21600 / 12, 1));
+  CHECK_THAT(peak(simulate(forgotten({}, {Stop{"ext", 7.5h, 7.5h + 1min}}))), WithinAbs(60 + 21600 / 12.0, 1));
 }
 
 TEST_CASE("With no open transaction a restart rereads nothing") {
@@ -28,15 +28,15 @@ TEST_CASE("With no open transaction a restart rereads nothing") {
 
 TEST_CASE("Checkpoints that stall or are lost lengthen the rewind") {
   const Fault stalled{.stage = "ext", .checkpoints = Checkpoints::stalled, .start = 13h};
-  CHECK_THAT(peak(simulate(forgotten({}, {stalled, outage}))), WithinAbs(60 + 9.5 * 3600 / 12, 1));
+  CHECK_THAT(peak(simulate(forgotten({}, {stalled, outage}))), WithinAbs(60 + 9.5 * 3600 / 12.0, 1));
   const Fault lost{.stage = "ext", .checkpoints = Checkpoints::lost, .start = 21h};
-  CHECK_THAT(peak(simulate(forgotten({}, {lost, outage}))), WithinAbs(60 + 72000 / 12, 1));
+  CHECK_THAT(peak(simulate(forgotten({}, {lost, outage}))), WithinAbs(60 + 72000 / 12.0, 1));
 }
 
 TEST_CASE("A second restart repeats the rewind until a checkpoint is forced") {
   Simulator simulator{forgotten({}, {{.stage = "ext", .checkpoints = Checkpoints::lost, .start = 21h}, outage})};
   simulator.run_to(23.5h);
-  CHECK_THAT(simulator.restart_cost("ext").delay.count(), WithinAbs(22 * 3600 / 12, 1));
+  CHECK_THAT(simulator.restart_cost("ext").delay.count(), WithinAbs(22 * 3600 / 12.0, 1));
   simulator.inject({.stage = "ext", .checkpoints = Checkpoints::forced});
   simulator.step(10min);
   const RestartCost cost = simulator.restart_cost("ext");

@@ -121,7 +121,7 @@ TEST_CASE("A corrupt record stops its reader, which then skips or replays") {
   const Results back = repositioned(stage, -600s);
   CHECK(back.stage(stage).replayed_txn == 600);
   CHECK(back.worst().applied_txn == 2000);
-  CHECK_THAT(peak(back), WithinAbs(100 + 600 / 4, 0.51));
+  CHECK_THAT(peak(back), WithinAbs(100 + 600 / 4.0, 0.51));
 }
 
 }  // namespace lagline::test::replicat

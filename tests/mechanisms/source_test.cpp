@@ -12,7 +12,7 @@ TEST_CASE("Steps change a stream's rate, and repeat") {
   stream.steps = {{10s, 0_txn_per_s}, {20s, 30_txn_per_s}};
   CHECK(written({.streams = {stream}}, 29.99s) == 100 + 0 + 300);
   stream.repeat = 30s;
-  CHECK(written({.streams = {stream}}, 89.99s) == 3 * 400);
+  CHECK(written({.streams = {stream}}, 89.99s) == 1200);
 }
 
 TEST_CASE("A daily cycle moves work towards its peak and keeps the mean") {

@@ -37,7 +37,7 @@ class Builder {
   std::vector<std::string> targets;
 
  private:
-  std::string next(const std::string& kind) { return kind + std::to_string(scenario.graph.size()); }
+  std::string next(const std::string& kind) const { return kind + std::to_string(scenario.graph.size()); }
   Duration time(double low, double high) { return Duration{dice_.between(low, high)}; }
   Duration maybe(double high) { return dice_.chance(0.25) ? time(0, high) : 0s; }
   RowRate rate(double low, double high) { return RowRate{dice_.between(low, high)}; }

@@ -18,6 +18,7 @@ TEST_CASE("Both waits are exact on every network that theory solves") {
   for (const ExactRow& row : exact_rows()) {
     std::vector<NetworkNode> nodes;
     std::vector<NetworkRoute> routes;
+    nodes.reserve(row.nodes.size());
     for (const ExactRow::Node& its : row.nodes) {
       nodes.push_back(node(nodes.empty() ? row.rate : 0, 1, Duration{its.service}, its.service_scv, its.servers));
     }

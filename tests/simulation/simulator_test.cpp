@@ -126,7 +126,7 @@ TEST_CASE("A variability too small to draw is none") {
 
 TEST_CASE("Statistics can drop a warm-up") {
   const Results late = simulate(study::network_throttle(4), {.from = 1500s, .to = 2000s});
-  CHECK(late.worst().applied_txn == 200 * 500);
+  CHECK(late.worst().applied_txn == 100'000);
   CHECK(late.worst().recovered_at == 0s);
   CHECK_THAT(late.stage("rpar").busy, WithinRel(1000.0 / 1600, 1e-6));
   CHECK_THAT(peak(late), WithinRel(5.0 / 1800 + 5.0 / 2500 + 5.0 / 400, 1e-6));

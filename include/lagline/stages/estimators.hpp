@@ -99,9 +99,9 @@ struct StageQueues {
 };
 
 template <Serves S>
-StageQueues queues_of(S stage, Flow flow) {
+StageQueues queues_of(const S& stage, Flow flow) {
   const std::string place = place_of(stage);
-  if constexpr (Described<S>) check_ranges(stage.settings(), place);
+  if constexpr (Described<S>) check_ranges(S(stage).settings(), place);  // only a mutable stage has a table
   check_ranges(flow.settings(), "flow");
   const double rows = flow.mean_rows().count();
   const Service law = stage.service({.table = flow.table, .rows = rows, .row_bytes = flow.row_bytes});
