@@ -87,7 +87,7 @@ TEST_CASE("an include is found by the end of its path") {
   const Folder folder;
   io::write_text(folder.path / "dirprm/inc/t.inc", "MAP a.b, TARGET a.b;");
   for (const std::string path :
-       {"./dirprm/inc/t.inc", "/u01/ogg/dirprm/inc/t.inc", "\"C:\\Golden Gate\\dirprm\\INC\\T.INC\""}) {
+       {"./dirprm/inc/t.inc", "/u01/ogg/dirprm/inc/t.inc", R"("C:\Golden Gate\dirprm\INC\T.INC")"}) {
     CHECK(intake_of(folder.import("OBEY " + path), "r").tables == Names{"A.B", "Z.Z"});
   }
 }
