@@ -22,6 +22,7 @@ class RunningJobs {
 
   std::size_t size() const { return end_ - begin_; }
   double next_finish() const { return begin_ == end_ ? infinity : entries_[begin_].finish; }
+  double last_finish() const { return begin_ == end_ ? -infinity : entries_[end_ - 1].finish; }
   Index pop() { return entries_[begin_++].job; }
 
   const Entry& first() const { return entries_[begin_]; }

@@ -96,7 +96,7 @@ class Fifo final : public Cloned<Fifo, Server> {
   [[gnu::noinline, gnu::flatten]] bool serve(const Seat& seat, double until, double drain, double& bound) {
     Spool::Writer out = seat.writer();
     const Rules::View rules = rules_.view();
-    Tally tally = tally_;
+    Tally tally;
     double most = bound;
     double free_at = free_at_;
     const bool more = seat.in->take_run(cursor(), out.room(), [&](const Txn& txn) {
@@ -119,7 +119,7 @@ class Fifo final : public Cloned<Fifo, Server> {
       return true;
     });
     free_at_ = free_at;
-    tally_ = tally;
+    tally_ += tally;
     bound = most;
     return more;
   }

@@ -24,7 +24,7 @@ class Merge final : public Cloned<Merge> {
 
  private:
   /// Which side is next is a coin toss, so it is computed and not branched on. Times of one sign compare as their bits
-  /// do, or in reverse, and integers take a third of the time.
+  /// do, or in reverse, and integers take a third of the time. Each side is read one ahead, so no choice awaits a load.
   [[gnu::noinline, gnu::flatten]] void interleave(const Seat& seat) {
     Spool::Writer out = seat.writer();
     const auto left = seat.in->run(cursors_[0]);
@@ -33,12 +33,17 @@ class Merge final : public Cloned<Merge> {
     const Txn* b = right.data();
     const std::int64_t reverse = a->ready < 0 ? -1 : 0;
     const auto rank = [reverse](const Txn* txn) { return std::bit_cast<std::int64_t>(txn->ready) ^ reverse; };
-    while (out.room() > 0 && a != std::to_address(left.end()) && b != std::to_address(right.end())) {
-      const std::size_t second = rank(b) < rank(a) ? 1 : 0;
-      const Txn& next = *std::array{a, b}[second];
+    for (std::int64_t rank_a = rank(a), rank_b = rank(b);;) {
+      const std::int64_t second = -std::int64_t{rank_b < rank_a};
+      const Txn& next = *std::array{b, a}[static_cast<std::size_t>(1 + second)];
       out.put(next, next.ready);
-      a += 1 - second;
-      b += second;
+      const Txn* const after_a = a + 1;
+      const Txn* const after_b = b + 1;
+      a = after_a + second;
+      b -= second;
+      if (out.room() == 0 || after_a == std::to_address(left.end()) || after_b == std::to_address(right.end())) break;
+      rank_a = (rank_a & second) | (rank(after_a) & ~second);
+      rank_b = (rank_b & ~second) | (rank(after_b) & second);
     }
     cursors_[0] += static_cast<std::uint64_t>(a - left.data());
     cursors_[1] += static_cast<std::uint64_t>(b - right.data());

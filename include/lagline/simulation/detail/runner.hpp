@@ -41,6 +41,9 @@ struct Rule : Law {
   Origin::Kind kind = Origin::Kind::stream;
   bool keyed = false;
   bool spread = false;
+  /// Whether it is ordered by a key or a thread, as a mask and as a term, so that no branch need ask.
+  std::uint32_t if_chained = 0;
+  double unless_chained = -infinity;
 
   /// The time that `rows` of a transaction take. Each piece draws a factor of its own.
   double time(double rows, const Txn& txn, std::uint64_t piece = 0) const {
@@ -81,6 +84,10 @@ class Rules {
         rule.keyed = seat.layout->mixes[passage.mix].part_rows[part] > 0 && origin.has_keys(part);
         if (rule.keyed) rule.routing_part = part;
       }
+      if (rule.keyed || seat.station->schedule.by_thread) {
+        rule.if_chained = ~std::uint32_t{0};
+        rule.unless_chained = 0;
+      }
       const bool sized = origin.rows_scv > 0 || origin.trace;
       largest_ = std::max(largest_, sized ? infinity : seat.layout->mixes[passage.mix].rows);
       vary_ = vary_ || rule.scv > 0;
@@ -108,12 +115,12 @@ class Rules {
   bool keyed_ = false;
 };
 
-/// Sums and peaks over what has left a station.
+/// Sums and peaks over what has left a station. They lie apart, or g++ packs them in pairs and shuffles at each step.
 struct Tally {
-  double wait = 0;
-  double service = 0;  ///< From the start of the service to the departure.
-  double peak_stay = 0;
-  double peak_lag = 0;
+  alignas(16) double wait = 0;
+  alignas(16) double service = 0;  ///< From the start of the service to the departure.
+  alignas(16) double peak_stay = 0;
+  alignas(16) double peak_lag = 0;
 
   void add(const Txn& txn, double started, double left_at) {
     add(txn, started - txn.ready, left_at - started, left_at);
@@ -126,6 +133,13 @@ struct Tally {
     const double lag = left_at - txn.commit;
     peak_stay = peak_stay > stay ? peak_stay : stay;
     peak_lag = peak_lag > lag ? peak_lag : lag;
+  }
+
+  void operator+=(const Tally& more) {
+    wait += more.wait;
+    service += more.service;
+    peak_stay = std::max(peak_stay, more.peak_stay);
+    peak_lag = std::max(peak_lag, more.peak_lag);
   }
 };
 

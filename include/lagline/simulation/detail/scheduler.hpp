@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <lagline/simulation/detail/applier_pool.hpp>
+#include <lagline/simulation/detail/plain_run.hpp>
 #include <lagline/simulation/detail/server.hpp>
 #include <lagline/simulation/detail/window.hpp>
 
@@ -106,75 +107,19 @@ class Scheduler final : public Cloned<Scheduler, Server> {
   }
 
   void run(const Seat& seat, double until) {
-    const auto calls = [&] { return rules_.keyed() || rules_.vary() || window_.by_thread(); };
+    const auto mixed = [&] { return rules_.keyed() || rules_.vary() || window_.by_thread(); };
     do {
-      while (plain() && (calls() ? run_plain<true>(seat, until) : run_plain<false>(seat, until))) {
+      while (plain() && (mixed() ? run_plain<true>(seat, until) : run_plain<false>(seat, until))) {
       }
     } while (run_events(seat, until));
   }
 
-  /// The steps of `run_events` in the one order that they can take while `plain` holds. Without `Calls`, no transaction
-  /// has a key or a drawn factor, and the loop keeps all in registers.
-  template <bool Calls>
+  template <bool Mixed>
   [[gnu::noinline, gnu::flatten]] bool run_plain(const Seat& seat, double until) {
-    window_.reserve(Calls ? block_size : std::min(places_ - running_.size(), block_size));
-    running_.reserve(block_size);
-    Spool::Writer out = seat.writer();
-    const Rules::View rules = rules_.view();
-    Tally tally = tally_;
-    const double earliest = clock_;
-    double vacant_at = earliest;  // finishes and arrivals each come in order, so no maximum need be carried along
-    double clock = earliest;
-    bool tangled = false;
-
-    // Gives the job's place in the window, or `no_index` if another has taken its applier over.
-    const auto commit_first = [&] {
-      const double finish = running_.first().finish;
-      const Index index = running_.pop();
-      const Job& job = window_[index];
-      vacant_at = earliest > finish ? earliest : finish;
-      tally.add(job.txn, job.started, finish);
-      Calls ? out.push(job.txn, finish) : out.put(job.txn, finish);
-      window_.count_commit();
-      if (!Calls || job.followers == no_index) [[likely]]
-        return index;
-      const Index next = window_.hand_over(index);
-      running_.put(window_[next].finish, next);
-      return no_index;
-    };
-
-    const bool more = seat.in->take_run(cursor(), out.room(), [&](const Txn& txn) {
-      const Rule& rule = rules[txn];
-      if (txn.ready > until || txn.rows > rule.ordinary_rows) return false;
-      Index index = running_.size() < places_ ? window_.take_reserved() : no_index;
-      while (index == no_index) {
-        if (running_.first().finish > until) return false;
-        index = commit_first();
-      }
-      clock = vacant_at > txn.ready ? vacant_at : txn.ready;
-      Job& job = window_.enter(index, txn);
-      const double service = Calls ? rule.time(txn.rows, txn) : rule.service(txn.rows);
-      if (Calls && (rule.keyed || window_.by_thread()) && window_.blocks(seat, txn, rule, index, clock)) {
-        const Index before = window_.taken_over_by(index, places_);
-        tangled = before == no_index;
-        if (tangled) return false;
-        job.started = window_[before].finish;
-        job.finish = job.started + service;
-        return true;
-      }
-      job.started = clock;
-      job.finish = clock + service;
-      running_.put(job.finish, index);
-      return true;
-    });
-    clock = std::max(clock, vacant_at);
-    // `run_events` would start a waiting job at the clock, so none may be overdue.
-    while (Calls && !window_.lazy() && running_.next_finish() <= clock) {
-      if (const Index index = commit_first(); index != no_index) window_.free(index);
-    }
-    cursor() += tangled ? 1U : 0U;
-    clock_ = clock;
-    tally_ = tally;
+    PlainRun<Mixed> steps{seat, rules_, window_, running_, places_, clock_};
+    const bool more = steps.take(cursor(), until);
+    clock_ = steps.clock();
+    tally_ += steps.tally();
     return more;
   }
 

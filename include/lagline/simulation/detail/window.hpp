@@ -111,6 +111,13 @@ class Window {
     return job;
   }
 
+  /// Puts a job on its keys late. None before it on them is unfinished.
+  void join_running(const Seat& seat, const Rule& rule, Index index) {
+    const double finish = jobs_[index].finish;
+    join_keys(seat, jobs_[index].txn, rule, index, infinity);
+    jobs_[index].finish = finish;
+  }
+
   /// True if the job must wait for a key.
   bool blocks(const Seat& seat, const Txn& txn, const Rule& rule, Index index, double now) {
     join_keys(seat, txn, rule, index, now);
