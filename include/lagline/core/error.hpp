@@ -11,7 +11,7 @@ namespace lagline {
 namespace detail {
 
 /// Joins the parts of a message. One call compiles to far less than a chain of `+`.
-inline std::string join(std::initializer_list<std::string_view> parts) {
+[[gnu::noinline]] inline std::string join(std::initializer_list<std::string_view> parts) {
   std::string text;
   for (const std::string_view part : parts) text += part;
   return text;
@@ -38,7 +38,7 @@ class Error : public std::runtime_error {
 
 namespace detail {
 
-[[noreturn]] inline void fail(std::string_view place, std::initializer_list<std::string_view> cause) {
+[[noreturn, gnu::noinline, gnu::cold]] inline void fail(std::string_view place, std::initializer_list<std::string_view> cause) {
   if (place.empty()) throw Error{join(cause)};
   throw Error{std::string{place}, join(cause)};
 }

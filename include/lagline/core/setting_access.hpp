@@ -21,7 +21,7 @@ struct Assumption {
 
 namespace detail {
 
-inline std::string below(std::string_view place, std::string_view name) {
+[[gnu::noinline]] inline std::string below(std::string_view place, std::string_view name) {
   return place.empty() ? std::string{name} : join({place, ".", name});
 }
 
@@ -92,12 +92,12 @@ inline std::string describe(const Range& range, Dimension dimension) {
   return join({range.above_low ? "above " : "at least ", low, or_off});
 }
 
-[[noreturn]] inline void fail_range(std::string_view place, const Range& range, Measure value) {
+[[noreturn, gnu::noinline, gnu::cold]] inline void fail_range(std::string_view place, const Range& range, Measure value) {
   if (std::isnan(value.count)) fail(place, {"is missing or not a number; it needs ", example_of(value.dimension)});
   fail(place, {"must be ", describe(range, value.dimension), ", not ", exact_text(value)});
 }
 
-inline void require(const Range& range, Measure value, std::string_view place, std::string_view name) {
+[[gnu::noinline]] inline void require(const Range& range, Measure value, std::string_view place, std::string_view name) {
   if (!within(range, value.count)) fail_range(below(place, name), range, value);
 }
 

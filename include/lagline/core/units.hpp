@@ -40,7 +40,7 @@ inline constexpr auto units = std::to_array<Unit>({
     {"rows/s", 1, Dimension::row_rate}, {"B/s", 1, Dimension::byte_rate},
 });
 
-inline const Unit* find_unit(std::string_view symbol) {
+[[gnu::noinline]] inline const Unit* find_unit(std::string_view symbol) {
   // Case tells bits from bytes and mega from milli, but nothing else.
   const auto fits = [&](const Unit& unit) {
     const bool case_matters = unit.dimension == Dimension::bytes || unit.symbol == "ms";
@@ -87,7 +87,7 @@ inline Measure parse_measure(std::string_view text) {
 }
 
 /// The shortest digits that read back as `count`.
-inline std::string exact_digits(double count) {
+[[gnu::noinline]] inline std::string exact_digits(double count) {
   std::array<char, 32> digits{};
   const bool moderate = count == 0 || (std::abs(count) >= 1e-6 && std::abs(count) < 1e15);
   const auto format = moderate ? std::chars_format::fixed : std::chars_format::general;
@@ -95,20 +95,20 @@ inline std::string exact_digits(double count) {
 }
 
 /// Text that `parse_measure` reads back as the same value.
-inline std::string exact_text(Measure measure) {
+[[gnu::noinline]] inline std::string exact_text(Measure measure) {
   if (measure.count == infinity) return "off";
   if (measure.dimension == Dimension::none) return exact_digits(measure.count);
   return join({exact_digits(measure.count), " ", base_symbol(measure.dimension)});
 }
 
 /// Four significant digits, or all that stand before the point.
-inline std::string rounded_digits(double count) {
+[[gnu::noinline]] inline std::string rounded_digits(double count) {
   if (count == 0 || !std::isfinite(count)) return exact_digits(count);
   const double scale = std::pow(10.0, std::clamp(3 - std::floor(std::log10(std::abs(count))), 0.0, 15.0));
   return exact_digits(std::round(count * scale) / scale);
 }
 
-inline std::string readable_text(Measure measure) {
+[[gnu::noinline]] inline std::string readable_text(Measure measure) {
   if (std::isnan(measure.count)) return "unset";
   if (measure.count == infinity) return "off";
   const double size = std::abs(measure.count);
