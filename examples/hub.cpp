@@ -2,7 +2,7 @@
 #include <iostream>
 #include <string>
 
-#include <lagline/simulation.hpp>
+#include <lagline/lagline.hpp>
 
 using namespace lagline;
 using namespace lagline::literals;

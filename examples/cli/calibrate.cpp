@@ -14,11 +14,12 @@ std::string run(const Arguments& arguments) {
   const std::filesystem::path path = *arguments.get("SCENARIO");
   Scenario scenario = load(path, arguments.all(set_option.name));
   io::anchor_files(scenario, path.parent_path());
-  const auto read = io::read_measurements(files_of(arguments), monitoring_options(arguments));
+  const auto read = io::read_measurements(arguments.files(), monitoring_options(arguments));
   const Calibration fit = calibrate(scenario, read.measurements,
                                     {arguments.get("--source").value_or(""), arguments.get("--target").value_or(""),
                                      diagnosis_options(arguments), show_progress});
   warn_of(read.unread);
+  for (const std::string& remark : fit.remarks) warn(remark);
   return arguments.json() ? io::json_text(io::to_json(fit)) : io::to_toml(fit);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <map>
 #include <optional>
@@ -27,13 +28,17 @@ inline constexpr Option file_option{"FILE", "", "A scenario file, or - for stand
 inline constexpr Option set_option{"--set", "KEY=VALUE", "Override a setting, as in replicat.rpar.appliers=16",
                                    Option::Count::any};
 
+inline constexpr Option from_option{"--from", "TIME", "Drop what came before this time from the figures"};
+inline constexpr Option to_option{"--to", "TIME", "Stop here, in place of the horizon"};
+
 /// What was given for each option, by its last name: `--output`, `FILE`.
 class Arguments {
  public:
   void add(std::string_view name, std::vector<std::string> values) { given_.emplace(name, std::move(values)); }
 
   const std::vector<std::string>& all(std::string_view name) const { return given_.at(std::string{name}); }
-  bool has(std::string_view name) const { return !all(name).empty(); }
+  bool has(std::string_view name) const { return given_.contains(std::string{name}) && !all(name).empty(); }
+  std::vector<std::filesystem::path> files() const { return {all("FILE").begin(), all("FILE").end()}; }
   bool json() const { return has(json_option.name); }
 
   /// Text, a number or a quantity with its unit. Throws an `Error` that names the option.
@@ -66,6 +71,9 @@ inline std::map<std::string_view, Command>& commands() {
 struct Registered {
   explicit Registered(const Command& command) { commands().emplace(command.name, command); }
 };
+
+/// Refuses, before any work is done, an output that cannot be written, or that would replace the file `input`.
+void check_output(const Arguments& arguments, const std::filesystem::path& input);
 
 /// `error` with its file and line, if it is about a setting of the scenario that was last loaded.
 Error placed(const Error& error);

@@ -13,7 +13,7 @@
 namespace lagline::cli::diagnose_command {
 
 std::string run(const Arguments& arguments) {
-  std::vector<std::filesystem::path> files = files_of(arguments);
+  std::vector<std::filesystem::path> files = arguments.files();
   if (files.empty()) files = {"-"};
   const DiagnosisOptions options = diagnosis_options(arguments);
   const auto output = io::read_monitoring(files, monitoring_options(arguments));

@@ -4,6 +4,7 @@
 #include <lagline/analysis/estimate.hpp>
 #include <lagline/io/estimate_json.hpp>
 #include <lagline/io/estimate_text.hpp>
+#include <lagline/pipeline/findings.hpp>
 
 #include "load.hpp"
 
@@ -12,7 +13,7 @@ namespace lagline::cli::estimate_command {
 std::string run(const Arguments& arguments) {
   const Scenario scenario = load(arguments);
   const Estimate steady = estimate(scenario);
-  const std::vector<Finding> found = findings(lay_out(scenario));
+  const std::vector<Finding> found = findings(scenario);
   return arguments.json() ? io::json_text(io::to_json(steady, found)) : io::to_text(steady, found);
 }
 

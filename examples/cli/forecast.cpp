@@ -23,7 +23,7 @@ ForecastStart start_of(const Arguments& arguments) {
 
 std::string run(const Arguments& arguments) {
   ForecastOptions options{.from = arguments.get<Duration>("--from", Range::time()).value_or(Duration{}),
-                          .to = arguments.get<Duration>("--to", Range::time()),
+                          .to = arguments.get<Duration>("--to", Range::span()),
                           .objective = arguments.get<Duration>("--objective", Range::time())};
   if (arguments.has("--start") || arguments.has("--backlog")) options.start = start_of(arguments);
   const Forecast result = forecast(load(arguments), options);
@@ -36,8 +36,8 @@ const Registered command{
      {file_option,
       set_option,
       {"--objective", "TIME", "Say when lag first passes this (the lag threshold)"},
-      {"--from", "TIME", "Drop what came before this time from the figures"},
-      {"--to", "TIME", "Stop here, in place of the horizon"},
+      from_option,
+      to_option,
       {"--start", "TIME", "Set out at this time, with no backlog but those of --backlog"},
       {"--backlog", "NAME=TIME", "At the start, this much workload waits before a process", Option::Count::any},
       json_option},

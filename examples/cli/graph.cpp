@@ -2,6 +2,7 @@
 
 #include <lagline/io/graph_json.hpp>
 #include <lagline/pipeline/dot.hpp>
+#include <lagline/pipeline/findings.hpp>
 
 #include "load.hpp"
 
@@ -10,7 +11,7 @@ namespace lagline::cli::graph_command {
 std::string run(const Arguments& arguments) {
   const Scenario scenario = load(arguments);
   if (arguments.json()) return io::json_text(io::to_json(scenario.graph));
-  for (const Finding& finding : findings(lay_out(scenario))) warn(detail::join({finding.stage, ": ", finding.message}));
+  for (const Finding& finding : findings(scenario)) warn(detail::join({finding.stage, ": ", finding.message}));
   return to_dot(scenario.graph);
 }
 

@@ -1,6 +1,4 @@
-#include <filesystem>
 #include <string>
-#include <vector>
 
 #include <lagline/io/import_json.hpp>
 
@@ -9,12 +7,11 @@
 namespace lagline::cli::import_command {
 
 std::string run(const Arguments& arguments) {
-  const std::vector<std::filesystem::path> files{arguments.all("FILE").begin(), arguments.all("FILE").end()};
-  const io::Imported imported = io::import_parameters(files, arguments.all(set_option.name));
-  if (arguments.json()) return io::json_text(io::to_json(imported));
+  const io::Imported imported = io::import_parameters(arguments.files(), arguments.all(set_option.name));
   for (const io::ReviewFlag& flag : imported.flags) {
     if (flag.doubts_reading()) warn(describe(flag));
   }
+  if (arguments.json()) return io::json_text(io::to_json(imported));
   return io::to_toml(imported);
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-#include <filesystem>
 #include <ranges>
 #include <string>
 #include <vector>
@@ -25,24 +23,14 @@ inline std::vector<Option> with_reading_options(std::vector<Option> options) {
   return options;
 }
 
-inline std::vector<std::filesystem::path> files_of(const Arguments& arguments) {
-  return {arguments.all("FILE").begin(), arguments.all("FILE").end()};
-}
-
 inline io::MonitoringOptions monitoring_options(const Arguments& arguments) {
-  io::MonitoringOptions options{.interval = arguments.get<Duration>("--interval")};
-  if (const auto given = arguments.get("--dates")) {
-    constexpr auto orders = std::to_array<std::string_view>({"dmy", "mdy", "ymd"});
-    detail::at_place("--dates",
-                     [&] { options.date_order = static_cast<io::DateOrder>(detail::choose(*given, orders)); });
-  }
-  return options;
+  return {arguments.get<Duration>("--interval", Range::span()), arguments.get<io::DateOrder>("--dates")};
 }
 
 inline DiagnosisOptions diagnosis_options(const Arguments& arguments) {
   DiagnosisOptions options;
-  options.threshold = arguments.get<Duration>("--threshold").value_or(options.threshold);
-  options.heartbeat_period = arguments.get<Duration>("--heartbeat").value_or(options.heartbeat_period);
+  options.threshold = arguments.get<Duration>("--threshold", Range::span()).value_or(options.threshold);
+  options.heartbeat_period = arguments.get<Duration>("--heartbeat", Range::span()).value_or(options.heartbeat_period);
   for (const std::string& list : arguments.all("--chain")) {
     std::vector<std::string>& chain = options.chains.emplace_back();
     for (const auto name : std::views::split(list, ',')) chain.emplace_back(detail::trim({name.begin(), name.end()}));

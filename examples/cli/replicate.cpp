@@ -9,11 +9,12 @@ namespace lagline::cli::replicate_command {
 
 std::string run(const Arguments& arguments) {
   ReplicationOptions options{.precision = arguments.get<double>("--precision"),
-                             .warm_up = arguments.get<Duration>("--warm-up"),
-                             .objective = arguments.get<Duration>("--objective"),
+                             .warm_up = arguments.get<Duration>("--warm-up", Range::time()),
+                             .objective = arguments.get<Duration>("--objective", Range::time()),
                              .workers = workers(arguments)};
   options.runs = arguments.get<std::size_t>("--runs").value_or(options.runs);
-  options.max_runs = arguments.get<std::size_t>("--max-runs").value_or(options.max_runs);
+  options.max_runs =
+      arguments.get<std::size_t>("--max-runs", Range::between(2, limits::runs)).value_or(options.max_runs);
   options.confidence = arguments.get<double>("--confidence").value_or(options.confidence);
   return present(arguments, [&] { return replicate(load(arguments), options); });
 }

@@ -12,24 +12,23 @@ namespace lagline::cli::simulate_command {
 
 std::string run(const Arguments& arguments) {
   const auto csv_path = arguments.get("--csv");
-  if (csv_path == "-" && arguments.json()) detail::fail("--csv", {"cannot share standard output with --json"});
   Run run{.from = arguments.get<Duration>("--from", Range::time()).value_or(Duration{}),
-          .to = arguments.get<Duration>("--to", Range::time()),
+          .to = arguments.get<Duration>("--to", Range::span()),
           .progress = show_progress};
   const std::size_t samples = arguments.get<std::size_t>("--samples", Range::between(1, 1e6)).value_or(600);
 
   io::LagSamples lag;
-  std::string csv;
+  io::CsvSheet timeline;
   if (csv_path || !arguments.json()) {
     run.samples = samples;
     run.observe = [&](const Snapshot& now) {
       lag.add(now);
-      if (csv_path) io::append_timeline(csv, now);
+      if (csv_path) io::add_row(timeline, now);
     };
   }
   const Results results = simulate(load(arguments), run);
-  if (csv_path == "-") return csv;
-  if (csv_path) io::write_text(*csv_path, csv);
+  if (csv_path == "-") return timeline.all();
+  if (csv_path) io::write_text(*csv_path, timeline.all());
   return arguments.json() ? io::json_text(io::to_json(results)) : io::to_text(results, lag.points());
 }
 
@@ -37,8 +36,8 @@ const Registered command{{"simulate",
                           "Run a scenario, transaction by transaction",
                           {file_option,
                            set_option,
-                           {"--from", "TIME", "Drop what came before this time from the figures"},
-                           {"--to", "TIME", "Stop here, in place of the horizon"},
+                           from_option,
+                           to_option,
                            json_option,
                            {"--csv", "PATH", "Write a timeline there; - prints it, and nothing else"},
                            {"--samples", "N", "Intervals in the timeline and the chart (600)"}},

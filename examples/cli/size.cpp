@@ -41,7 +41,8 @@ std::string run(const Arguments& arguments) {
   }
   if (const auto stage = arguments.get("--outage")) {
     allow_only(arguments, "--outage", {"--deadline", "--start", "--target"});
-    const OutageOptions options{arguments.get<Duration>("--start").value_or(Duration{}), target, show_progress};
+    const OutageOptions options{arguments.get<Duration>("--start", Range::time()).value_or(Duration{}), target,
+                                show_progress};
     return print(longest_outage(load(arguments), *stage, needed_time(arguments, "--deadline", "--outage"), options));
   }
   allow_only(arguments, "headroom; add --smallest, --largest or --outage", {});

@@ -38,7 +38,7 @@ void clear_progress() {
 
 void warn(std::string_view text) {
   clear_progress();
-  std::cerr << "lagline: " << io::printable(text) << '\n';
+  std::cerr << "lagline: " << printable(text) << '\n';
 }
 
 }  // namespace lagline::cli

@@ -30,7 +30,6 @@ inline Workers workers(const Arguments& arguments) {
 /// Calls `study`, and gives its result in the form that was asked for.
 std::string present(const Arguments& arguments, auto study) {
   const auto csv_path = arguments.get(table_option.name);
-  if (csv_path == "-" && arguments.json()) detail::fail("--csv", {"cannot share standard output with --json"});
   const auto result = study();
   if (csv_path == "-") return io::to_csv(result);
   if (csv_path) io::write_text(*csv_path, io::to_csv(result));

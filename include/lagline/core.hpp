@@ -6,6 +6,7 @@
 #include <lagline/core/limits.hpp>
 #include <lagline/core/literals.hpp>
 #include <lagline/core/ports.hpp>
+#include <lagline/core/printable.hpp>
 #include <lagline/core/quantities.hpp>
 #include <lagline/core/random.hpp>
 #include <lagline/core/setting.hpp>

@@ -7,6 +7,7 @@
 #include <lagline/io/caveats_text.hpp>
 #include <lagline/io/chart.hpp>
 #include <lagline/io/csv.hpp>
+#include <lagline/io/csv_sheet.hpp>
 #include <lagline/io/diagnosis_json.hpp>
 #include <lagline/io/diagnosis_text.hpp>
 #include <lagline/io/estimate_json.hpp>
@@ -21,6 +22,7 @@
 #include <lagline/io/measurement_files.hpp>
 #include <lagline/io/monitoring.hpp>
 #include <lagline/io/monitoring_output.hpp>
+#include <lagline/io/parameter_file.hpp>
 #include <lagline/io/replications_json.hpp>
 #include <lagline/io/replications_text.hpp>
 #include <lagline/io/report.hpp>
@@ -29,6 +31,7 @@
 #include <lagline/io/report_page.hpp>
 #include <lagline/io/results_json.hpp>
 #include <lagline/io/results_text.hpp>
+#include <lagline/io/review_flag.hpp>
 #include <lagline/io/scenario_file.hpp>
 #include <lagline/io/scenario_toml.hpp>
 #include <lagline/io/sizing_json.hpp>

@@ -3,6 +3,7 @@
 #include <lagline/pipeline/alone.hpp>
 #include <lagline/pipeline/assumptions.hpp>
 #include <lagline/pipeline/dot.hpp>
+#include <lagline/pipeline/finding.hpp>
 #include <lagline/pipeline/findings.hpp>
 #include <lagline/pipeline/scenario.hpp>
 #include <lagline/pipeline/set.hpp>

@@ -248,13 +248,13 @@ TEST_CASE("Active-active conflicts follow the window and the keys that both site
   const Stream stock = with_keys({.count = 10'000});
   const Estimate figures = estimate(two_sites(stock, stock, second));
   CHECK(figures.conflict_window == 2s);
-  CHECK_THAT(*figures.conflicts_per_second, near(100 * 100 * 2 / 10'000.0));
+  CHECK_THAT(*figures.conflicts_per_s, near(100 * 100 * 2 / 10'000.0));
   CHECK(figures.site_pairs.front().sites[0] == "east");
 
   const Stream skewed = with_keys({.count = 2, .pick = Pick::zipf});
-  CHECK_THAT(*estimate(two_sites(skewed, skewed, second)).conflicts_per_second, near(100 * 100 * 2 * 5.0 / 9));
-  CHECK(estimate(two_sites(stock, orders, second)).conflicts_per_second == 0);
-  CHECK_FALSE(estimate(two_sites(stock, stock, {.bandwidth = 1_rows_per_s})).conflicts_per_second);
+  CHECK_THAT(*estimate(two_sites(skewed, skewed, second)).conflicts_per_s, near(100 * 100 * 2 * 5.0 / 9));
+  CHECK(estimate(two_sites(stock, orders, second)).conflicts_per_s == 0);
+  CHECK_FALSE(estimate(two_sites(stock, stock, {.bandwidth = 1_rows_per_s})).conflicts_per_s);
 }
 
 }  // namespace lagline::test::mechanisms

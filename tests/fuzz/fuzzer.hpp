@@ -18,7 +18,7 @@ void fuzz(std::string_view input);
 
 inline void require(bool holds, std::string_view promise) {
   if (holds) return;
-  std::cerr << "broken: " << io::printable(promise) << '\n';
+  std::cerr << "broken: " << printable(promise) << '\n';
   std::abort();
 }
 

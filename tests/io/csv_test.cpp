@@ -2,6 +2,7 @@
 #include <vector>
 
 #include <lagline/io/csv.hpp>
+#include <lagline/io/csv_sheet.hpp>
 
 #include "support/catch.hpp"
 

@@ -46,7 +46,7 @@ TEST_CASE("a file is replaced whole, through a link, with its permissions") {
 }
 
 TEST_CASE("control characters are spelt out") {
-  CHECK(io::printable("é\x1b[2J\n\x7f\xC2\x9B\xFF") == R"(é\x1b[2J\x0a\x7f\xc2\x9b\xff)");
+  CHECK(printable("é\x1b[2J\n\x7f\xC2\x9B\xFF") == R"(é\x1b[2J\x0a\x7f\xc2\x9b\xff)");
 }
 
 }  // namespace lagline::test::files

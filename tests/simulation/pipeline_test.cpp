@@ -131,6 +131,7 @@ TEST_CASE("An assumption is listed only if it bears on the results") {
 TEST_CASE("DOT keeps names as text") {
   const std::string dot = to_dot(alone(Pump{R"(a"\N&lt;)", {.read = off}}, at_once(1, 1)));
   CHECK_THAT(dot, mentions(R"(0 [label="a\"\\N&amp;lt;\npump", shape=box];)") && mentions("2 -> 0;"));
+  CHECK_THAT(to_dot(alone(Pump{"a\x1b", {.read = off}}, at_once(1, 1))), mentions(R"("a\\x1b\npump")"));
 }
 
 }  // namespace lagline::test::pipeline

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include <lagline/core/setting_access.hpp>
-#include <lagline/pipeline/findings.hpp>
+#include <lagline/pipeline/finding.hpp>
 
 /// What advice says. Every figure in it is simulated, and is the worst over the Targets that it is about.
 namespace lagline {

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -27,9 +29,11 @@ struct DiagnosisOptions {
 };
 
 enum class Health { unknown, healthy, behind };
+constexpr auto names(Health /*health*/) { return std::to_array<std::string_view>({"unknown", "healthy", "behind"}); }
 
 /// `likely` rests on something that the readings do not show, such as a link that was guessed from names.
 enum class Confidence { none, likely, firm };
+constexpr auto names(Confidence /*confidence*/) { return std::to_array<std::string_view>({"none", "likely", "firm"}); }
 
 /// Why a queue stands before a process.
 enum class QueueCause {

@@ -117,8 +117,8 @@ struct Estimate {
   std::vector<StageEstimate> stages{};  ///< The processes, in the graph's order.
   std::vector<TargetEstimate> targets{};
   std::vector<ConflictEstimate> site_pairs{};
-  std::optional<double> conflicts_per_second = 0;  ///< Over all pairs; none if the lag of one grows without end.
-  std::optional<Duration> conflict_window{};       ///< Of the worst pair.
+  std::optional<double> conflicts_per_s = 0;  ///< Over all pairs; none if the lag of one grows without end.
+  std::optional<Duration> conflict_window{};  ///< Of the worst pair.
   std::vector<Assumption> assumptions{};
 
   const StageEstimate& stage(std::string_view name) const { return detail::named(stages, name, "process"); }

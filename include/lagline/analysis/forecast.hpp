@@ -12,6 +12,7 @@
 #include <lagline/analysis/detail/fluid/solver.hpp>
 #include <lagline/analysis/forecast_figures.hpp>
 #include <lagline/pipeline/assumptions.hpp>
+#include <lagline/pipeline/findings.hpp>
 #include <lagline/pipeline/scenario.hpp>
 
 namespace lagline {
@@ -134,7 +135,7 @@ inline Forecast forecast(const Scenario& scenario, const ForecastOptions& option
       fluid::add_phases(span, upstream, target.phases);
   }
   result.approximations = fluid::approximations_of(layout, solved);
-  result.findings = findings(layout);
+  result.findings = findings(scenario, layout, result.to);
   result.assumptions = assumptions(scenario);
   return result;
 }

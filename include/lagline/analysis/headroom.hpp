@@ -5,6 +5,7 @@
 
 #include <lagline/analysis/estimate.hpp>
 #include <lagline/analysis/sizing_figures.hpp>
+#include <lagline/pipeline/findings.hpp>
 
 namespace lagline {
 
@@ -37,7 +38,7 @@ inline std::optional<Saturation> saturation(const Layout& layout, double (RateCu
 inline Headroom headroom(const Scenario& scenario) {
   const Layout layout = lay_out(scenario);
   return {detail::whatif::saturation(layout, &RateCurve::long_run),
-          detail::whatif::saturation(layout, &RateCurve::highest), findings(layout), assumptions(scenario)};
+          detail::whatif::saturation(layout, &RateCurve::highest), findings(scenario, layout), assumptions(scenario)};
 }
 
 }  // namespace lagline

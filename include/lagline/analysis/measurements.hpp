@@ -21,11 +21,11 @@ struct Totals {
   std::optional<Duration> busy{};  ///< Summed over its servers: for a Replicat, the DB time of its sessions.
 
   Settings settings() {
-    return {{"elapsed", &elapsed, {0, limits::seconds, true}, "The length of the interval"},
+    return {{"elapsed_s", &elapsed, Range::span(), "The length of the interval"},
             {"operations", &operations, Range::between(0, 1e18), "Rows inserted, updated or deleted"},
             {"commits", &commits, Range::between(0, 1e18), "Transactions"},
-            {"redo", &redo, Range::between(0, 1e21), "Redo written"},
-            {"busy", &busy, Range::between(0, 1e15), "Time at work"}};
+            {"redo_bytes", &redo, Range::between(0, 1e21), "Redo written"},
+            {"db_time_s", &busy, Range::between(0, 1e15), "Time at work"}};
   }
 };
 

@@ -1,12 +1,15 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <lagline/core/quantities.hpp>
+#include <lagline/core/text.hpp>
 
 /// What an operator can see of a live pipeline. Give the members that you have and leave the rest out.
 namespace lagline {
@@ -16,6 +19,9 @@ using Instant = std::chrono::time_point<std::chrono::system_clock, Duration>;
 
 /// INFO ALL lists a pump as an Extract, hence `extract_or_pump`. A distribution path counts as a pump.
 enum class ProcessRole { unknown, extract_or_pump, extract, pump, replicat };
+constexpr auto names(ProcessRole /*role*/) {
+  return std::to_array<std::string_view>({"unknown", "extract_or_pump", "extract", "pump", "replicat"});
+}
 
 enum class RunState { running, stopped, abended };
 
@@ -82,9 +88,7 @@ struct HeartbeatReading {
   /// As in "EORD ==> PORD ==> RORD".
   std::string path_name() const {
     if (path.empty()) return source.empty() || target.empty() ? "the heartbeat path" : source + " ==> " + target;
-    std::string name;
-    for (const std::string& process : path) name.append(name.empty() ? "" : " ==> ").append(process);
-    return name;
+    return detail::joined(path, " ==> ");
   }
 };
 

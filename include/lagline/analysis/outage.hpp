@@ -11,6 +11,7 @@
 #include <lagline/analysis/detail/whatif/watch.hpp>
 #include <lagline/analysis/sizing_figures.hpp>
 #include <lagline/analysis/workers.hpp>
+#include <lagline/pipeline/findings.hpp>
 
 namespace lagline {
 
@@ -38,7 +39,7 @@ inline Outage longest_outage(Scenario scenario, std::string_view stage, Duration
   };
 
   Outage outage{std::string{stage}, options.start, deadline};
-  outage.findings = findings(lay_out(scenario));
+  outage.findings = findings(scenario);
   outage.assumptions = assumptions(scenario);
   whatif::Rounds rounds{{.progress = options.progress}};
   Results last;

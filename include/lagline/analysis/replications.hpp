@@ -64,8 +64,9 @@ class Replicator {
   Replications run() && {
     Rounds rounds{options_->workers};
     // A search that may stop after a few runs stops most often when they have missed the tail.
-    const std::size_t least = options_->precision ? std::min<std::size_t>(30, options_->max_runs) : 0;
-    for (std::size_t wanted = std::max(options_->runs, least); wanted > done_.runs.size(); wanted = runs_wanted()) {
+    const std::size_t least =
+        options_->precision ? std::min(std::max<std::size_t>(options_->runs, 30), options_->max_runs) : options_->runs;
+    for (std::size_t wanted = least; wanted > done_.runs.size(); wanted = runs_wanted()) {
       const std::size_t first = done_.runs.size();
       done_.runs.resize(wanted);
       drifts_.resize(wanted);

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include <lagline/core/setting_access.hpp>
-#include <lagline/pipeline/findings.hpp>
+#include <lagline/pipeline/finding.hpp>
 
 /// The questions of sizing, and their answers.
 namespace lagline {

@@ -15,12 +15,6 @@
 
 namespace lagline {
 
-namespace limits {
-inline constexpr unsigned threads = 1024;
-/// Simulations in one sweep, or in one set of replications.
-inline constexpr std::size_t runs = 100'000;
-}  // namespace limits
-
 /// Who does the runs of a study. Results are the same for any count of threads.
 struct Workers {
   unsigned threads = 1;  ///< With 1, all is done on the caller's thread.

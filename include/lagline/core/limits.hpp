@@ -17,6 +17,11 @@ inline constexpr double txns_in_a_step = 1e11;
 inline constexpr double pieces = 1e7;
 /// Spans of constant rate, counted for each stream, that a forecast holds at one station, at 72 bytes each.
 inline constexpr double stretches = 5e6;
+/// Runs of one recurring batch that are open at once.
+inline constexpr int open_runs = 100;
+inline constexpr unsigned threads = 1024;
+/// Simulations in one sweep, or in one set of replications.
+inline constexpr std::size_t runs = 100'000;
 /// Any time or span, in seconds: about 32 years, at which a double still resolves a microsecond.
 inline constexpr double seconds = 1e9;
 

@@ -95,6 +95,7 @@ struct Range {
   static constexpr Range scv() { return between(0, 1000); }
   static constexpr Range limit() { return positive().or_off(); }
   static constexpr Range time() { return between(0, limits::seconds); }
+  static constexpr Range span() { return {0, limits::seconds, true}; }
   /// The period of something that recurs. A shorter one would only stall a run.
   static constexpr Range period() { return between(1e-3, limits::seconds).or_off(); }
   constexpr Range or_off() const { return {low, high, above_low, true}; }

@@ -85,19 +85,22 @@ inline std::string describe(const Range& range, Dimension dimension) {
   const std::string low = readable_text({range.low, dimension});
   const std::string_view or_off = range.may_be_off ? ", or off" : "";
   if (range.high < infinity) {
+    const Measure high{range.high, dimension};  // a large one would be rounded, perhaps to one that is refused
     return join({range.above_low ? "above " : "from ", low, range.above_low ? " and up to " : " to ",
-                 readable_text({range.high, dimension}), or_off});
+                 range.high < limits::seconds ? readable_text(high) : exact_text(high), or_off});
   }
   if (range.low == -infinity) return join({"finite", or_off});
   return join({range.above_low ? "above " : "at least ", low, or_off});
 }
 
-[[noreturn, gnu::noinline, gnu::cold]] inline void fail_range(std::string_view place, const Range& range, Measure value) {
+[[noreturn, gnu::noinline, gnu::cold]] inline void fail_range(std::string_view place, const Range& range,
+                                                              Measure value) {
   if (std::isnan(value.count)) fail(place, {"is missing or not a number; it needs ", example_of(value.dimension)});
   fail(place, {"must be ", describe(range, value.dimension), ", not ", exact_text(value)});
 }
 
-[[gnu::noinline]] inline void require(const Range& range, Measure value, std::string_view place, std::string_view name) {
+[[gnu::noinline]] inline void require(const Range& range, Measure value, std::string_view place,
+                                      std::string_view name) {
   if (!within(range, value.count)) fail_range(below(place, name), range, value);
 }
 

@@ -16,6 +16,12 @@ namespace lagline::detail {
 
 constexpr char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
+inline std::string lower_case(std::string_view text) {
+  std::string lower{text};
+  std::ranges::transform(lower, lower.begin(), to_lower);
+  return lower;
+}
+
 constexpr bool equal_ignoring_case(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, {}, to_lower, to_lower);
 }
@@ -31,6 +37,13 @@ constexpr std::pair<std::string_view, std::string_view> split_at(std::string_vie
   const std::size_t at = text.find(separator);
   if (at == std::string_view::npos) return {text, {}};
   return {text.substr(0, at), text.substr(at + 1)};
+}
+
+std::string joined(const auto& parts, std::string_view between) {
+  std::string text;
+  for (bool first = true; const auto& part : parts)
+    text.append(std::exchange(first, false) ? "" : between).append(part);
+  return text;
 }
 
 /// Whether `name` fits a pattern in which `*` stands for any run of characters and `?` for one.

@@ -27,6 +27,17 @@ inline std::string advice_verdict(const Advice& advice) {
                      to_string(advice.recovered_at.value_or(advice.horizon)), advice.stage, advice.cause);
 }
 
+/// Remedies that were ranked on a guess at the queue's own rate must not pass for a prediction.
+inline std::string guesswork(const Advice& advice) {
+  std::vector<std::string> guessed;
+  for (const Assumption& each : advice.assumptions) {
+    const std::string_view own = lagline::detail::split_at(each.setting, '.').second;
+    if (!advice.stage.empty() && own.starts_with(advice.stage + '.')) guessed.push_back(each.setting);
+  }
+  if (guessed.empty()) return {};
+  return join({" All below rests on figures that are assumed, not measured: ", joined(guessed, ", "), "."});
+}
+
 inline std::string prospect_sentence(const Prospect& prospect, const Advice& advice) {
   std::string text;
   for (const Remedy& remedy : prospect.remedies) {
@@ -109,7 +120,8 @@ inline std::string advice_notes(const Advice& advice) {
 
 /// Advice for people: the cause, what to do, and then all that was tried.
 inline std::string to_text(const Advice& advice) {
-  const std::string top = paragraph(detail::advice_verdict(advice)) + detail::headlines(advice);
+  const std::string top =
+      paragraph(detail::advice_verdict(advice) + detail::guesswork(advice)) + detail::headlines(advice);
   const std::string caveats = caveats_text(advice.findings, advice.assumptions);
   if (advice.stage.empty()) return top + caveats;
   return detail::join({top, detail::prospect_table("Lowers the peak", advice.advice, advice),

@@ -10,6 +10,7 @@
 #include <lagline/analysis/calibration_figures.hpp>
 #include <lagline/io/scenario_toml.hpp>
 #include <lagline/io/table.hpp>
+#include <lagline/io/trace_file.hpp>
 #include <lagline/stages/source.hpp>
 
 namespace lagline::io {
@@ -31,15 +32,9 @@ inline std::string describe(const CalibratedFigure& figure) {
 /// Makes the paths of a scenario's traces and profiles absolute, so that its file finds them wherever it is saved.
 /// `folder` is where they start now.
 inline void anchor_files(Scenario& scenario, const std::filesystem::path& folder) {
-  const auto anchor = [&](auto& file) {
-    if (!file.path.empty()) file.path = weakly_canonical(absolute(folder / file.path)).string();
-  };
-  for (const AnyStage& stage : scenario.graph.stages()) {
-    if (stage.get_if<Source<>>() == nullptr) continue;
-    Source<>& source = scenario.graph[Node<Source<>>{stage.name()}];
-    anchor(source.trace);
-    for (Stream& stream : source.streams) anchor(stream.profile);
-  }
+  for_each_file(scenario, [&](auto& file, const std::string& /*place*/) {
+    file.path = weakly_canonical(absolute(folder / file.path)).string();
+  });
 }
 
 /// The fitted scenario as a file, with each figure's basis and uncertainty beside it, and the remarks on top.

@@ -4,8 +4,9 @@
 #include <string_view>
 #include <vector>
 
+#include <lagline/core/setting_access.hpp>
 #include <lagline/io/table.hpp>
-#include <lagline/pipeline/findings.hpp>
+#include <lagline/pipeline/finding.hpp>
 
 namespace lagline::io {
 

@@ -9,97 +9,12 @@
 #include <vector>
 
 #include <lagline/core/error.hpp>
+#include <lagline/core/text.hpp>
+#include <lagline/io/detail/csv_rows.hpp>
 #include <lagline/io/detail/decimal.hpp>
 #include <lagline/io/detail/scanning.hpp>
 
 namespace lagline::io {
-
-namespace detail {
-
-/// Splits RFC 4180 text into rows of trimmed cells. It does not own the text.
-class CsvRows {
- public:
-  CsvRows() = default;
-  CsvRows(std::string_view text, char separator, std::size_t first_line = 1)
-      : rest_{text}, separator_{separator}, next_line_{first_line} {}
-
-  /// Starts on another text, and keeps its memory.
-  void restart(std::string_view text) { rest_ = text; }
-
-  /// Moves to the next row that is not blank.
-  bool next() {
-    while (!rest_.empty()) {
-      split_row();
-      if (!well_quoted_) return true;
-      for (std::size_t i = 0; i < size(); ++i) {
-        if (!(*this)[i].empty()) return true;
-      }
-    }
-    return false;
-  }
-
-  std::size_t size() const { return cells_.size(); }
-  std::string_view operator[](std::size_t i) const {
-    return cells_[i].unescaped.empty() ? cells_[i].text : cells_[i].unescaped;
-  }
-  std::size_t line() const { return line_; }
-  char separator() const { return separator_; }
-  bool well_quoted() const { return well_quoted_; }
-
- private:
-  struct Cell {
-    std::string_view text{};
-    std::string unescaped{};  // only for a cell with doubled quotes
-  };
-
-  void split_row() {
-    cells_.clear();
-    well_quoted_ = true;
-    line_ = next_line_++;
-    while (true) {
-      while (rest_.starts_with(' ')) rest_.remove_prefix(1);
-      cells_.push_back(rest_.starts_with('"') ? take_quoted() : Cell{take_plain()});
-      if (!rest_.starts_with(separator_)) break;
-      rest_.remove_prefix(1);
-    }
-    take_line(rest_);
-  }
-
-  std::string_view take_plain() {
-    std::size_t end = 0;
-    while (end < rest_.size() && rest_[end] != separator_ && rest_[end] != '\n' && rest_[end] != '\r') ++end;
-    const std::string_view text = rest_.substr(0, end);
-    rest_.remove_prefix(end);
-    return trimmed(text);
-  }
-
-  Cell take_quoted() {
-    std::size_t end = rest_.find('"', 1);
-    while (end != rest_.npos && rest_.substr(end).starts_with("\"\"")) end = rest_.find('"', end + 2);
-    if (end == rest_.npos) {
-      well_quoted_ = false;
-      return {take_plain()};
-    }
-    const std::string_view inside = rest_.substr(1, end - 1);
-    rest_.remove_prefix(end + 1);
-    next_line_ += static_cast<std::size_t>(std::ranges::count(inside, '\n'));
-    if (!take_plain().empty()) well_quoted_ = false;
-
-    Cell cell{trimmed(inside)};
-    if (cell.text.find('"') == cell.text.npos) return cell;
-    for (std::size_t i = 0; i < cell.text.size(); i += cell.text[i] == '"' ? 2U : 1U) cell.unescaped += cell.text[i];
-    return cell;
-  }
-
-  std::string_view rest_;
-  char separator_ = ',';
-  std::size_t next_line_ = 1;
-  std::size_t line_ = 0;
-  bool well_quoted_ = true;
-  std::vector<Cell> cells_;
-};
-
-}  // namespace detail
 
 /// Reads a table separated by commas, semicolons or tabs, a row at a time. The text must outlive the reader.
 ///
@@ -210,8 +125,7 @@ class CsvReader {
       }
       if (!header_.empty()) return;
     }
-    std::string names;
-    for (const std::string_view column : fewest_missing) names.append(names.empty() ? "" : ", ").append(column);
+    const std::string names = lagline::detail::joined(fewest_missing, ", ");
     lagline::detail::fail(name_, {"found no header row with the column", fewest_missing.size() > 1 ? "s " : " ", names,
                                   " (cells may be separated by commas, semicolons or tabs)"});
   }
@@ -232,16 +146,5 @@ class CsvReader {
   detail::CsvRows body_;  // stays on the header row
   std::optional<detail::DecimalMark> mark_;
 };
-
-/// Users' text as one cell of a comma-separated file: quoted where it must be, and with an apostrophe in front of
-/// anything that a spreadsheet would run as a formula.
-inline std::string csv_cell(std::string_view text) {
-  const std::string_view start = detail::trimmed(text).substr(0, 1);
-  const bool formula = start.find_first_of("=+-@") == 0 && !detail::plain_number(text);
-  std::string cell = formula || text.find_first_of("\t\r") == 0 ? "'" : "";
-  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
-  const bool quote = text.find_first_of(",;\"\t\r\n") != text.npos || detail::trimmed(text) != text;
-  return quote ? '"' + cell + '"' : cell;
-}
 
 }  // namespace lagline::io

@@ -1,44 +1,39 @@
 #pragma once
 
-#include <array>
 #include <cmath>
-#include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
 
-#include <nlohmann/json.hpp>
-
 #include <lagline/analysis/diagnosis.hpp>
 #include <lagline/io/detail/evidence_words.hpp>
 #include <lagline/io/diagnosis_text.hpp>
+#include <lagline/io/json.hpp>
 #include <lagline/io/monitoring_output.hpp>
 
 namespace lagline::io {
 
 namespace detail::diagnosis_json {
 
-using Json = nlohmann::ordered_json;
+using lagline::detail::text_of;
 
 /// To a millionth, which is all that a timestamp holds.
 inline Json number(std::optional<double> value) { return value ? Json(std::round(*value * 1e6) / 1e6) : Json(nullptr); }
 
 inline Json seconds(std::optional<Duration> time) { return number(figure(time)); }
 
-inline Json name(std::string_view text) { return text.empty() ? Json(nullptr) : Json(text); }
-
 inline Json of(Confidence confidence) {
-  return confidence == Confidence::none ? Json(nullptr) : Json(confidence == Confidence::firm ? "firm" : "likely");
+  return confidence == Confidence::none ? Json(nullptr) : Json(text_of(confidence));
 }
 
 inline Json of(QueueCause cause) { return cause == QueueCause::none ? Json(nullptr) : Json(words_for(cause).key); }
 
 inline Json of(const DiagnosedProcess& process, const Diagnosis& diagnosis) {
   return {{"name", process.name},
-          {"host", name(process.host)},
-          {"role", role_text(process.role)},
-          {"upstream", name(process.upstream ? diagnosis.processes[*process.upstream].name : "")},
+          {"host", json_name(process.host)},
+          {"role", text_of(process.role)},
+          {"upstream", json_name(process.upstream ? diagnosis.processes[*process.upstream].name : "")},
           {"link_guessed", process.link_guessed},
           {"behind_s", seconds(process.behind)},
           {"wait_s", seconds(process.wait)},
@@ -56,7 +51,7 @@ inline Json of(const Evidence& evidence) {
 
 inline Json of(const NextCheck& check) {
   return {{"kind", words_for(check.kind).key},
-          {"process", name(check.process)},
+          {"process", json_name(check.process)},
           {"command", check_command(check)},
           {"purpose", check_purpose(check)}};
 }
@@ -64,13 +59,12 @@ inline Json of(const NextCheck& check) {
 }  // namespace detail::diagnosis_json
 
 /// The object that docs/diagnosis.md describes. A figure that does not exist is `null`.
-inline nlohmann::ordered_json to_json(const Diagnosis& diagnosis) {
+inline Json to_json(const Diagnosis& diagnosis) {
   using namespace detail::diagnosis_json;
-  constexpr auto health = std::to_array<std::string_view>({"unknown", "healthy", "behind"});
-  Json json{{"stage", name(diagnosis.stage.value_or(""))},
+  Json json{{"stage", json_name(diagnosis.stage.value_or(""))},
             {"staleness_s", seconds(diagnosis.staleness)},
             {"catch_up_s", seconds(diagnosis.catch_up)},
-            {"health", health.at(static_cast<std::size_t>(diagnosis.health))},
+            {"health", text_of(diagnosis.health)},
             {"cause", of(diagnosis.cause)},
             {"confidence", of(diagnosis.confidence)},
             {"staleness_is_lower_bound", diagnosis.staleness_is_lower_bound},
@@ -85,10 +79,10 @@ inline nlohmann::ordered_json to_json(const Diagnosis& diagnosis) {
 }
 
 /// The same, with the lines that could not be read.
-inline nlohmann::ordered_json to_json(const Diagnosis& diagnosis, const MonitoringOutput& output) {
+inline Json to_json(const Diagnosis& diagnosis, const MonitoringOutput& output) {
   auto json = to_json(diagnosis);
   json["unread_count"] = output.unread_count;
-  json["unread"] = nlohmann::ordered_json::array();
+  json["unread"] = Json::array();
   for (const UnreadLine& line : output.unread) {
     json["unread"].push_back({{"place", printable(line.place)}, {"cause", line.cause}, {"text", line.text}});
   }

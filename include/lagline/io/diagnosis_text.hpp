@@ -10,9 +10,9 @@
 
 #include <lagline/analysis/diagnosis.hpp>
 #include <lagline/io/detail/evidence_words.hpp>
-#include <lagline/io/detail/scanning.hpp>
 #include <lagline/io/files.hpp>
 #include <lagline/io/monitoring_output.hpp>
+#include <lagline/io/table.hpp>
 
 /// A diagnosis in words. Only `to_text` is made safe for a terminal: the sentences hold users' names as they are.
 namespace lagline::io {
@@ -82,11 +82,6 @@ inline CheckWords words_for(NextCheck::Kind kind) {
   return words.at(static_cast<std::size_t>(kind));
 }
 
-inline std::string_view role_text(ProcessRole role) {
-  constexpr auto words = std::to_array<std::string_view>({"unknown", "extract_or_pump", "extract", "pump", "replicat"});
-  return words.at(static_cast<std::size_t>(role));
-}
-
 inline std::string staleness_clause(const Diagnosis& diagnosis) {
   if (!diagnosis.staleness) return "how stale the target is cannot be told";
   return fmt::format("the target is {}{} behind", diagnosis.staleness_is_lower_bound ? "at least " : "",
@@ -103,24 +98,14 @@ inline std::string course_clause(const Diagnosis& diagnosis) {
 
 inline std::string process_table(const Diagnosis& diagnosis) {
   const auto seconds = [](std::optional<Duration> time) { return time ? fmt::format("{:.0f} s", time->count()) : "-"; };
-  std::size_t width = std::string_view{"Process"}.size();
-  for (const DiagnosedProcess& process : diagnosis.processes) width = std::max(width, printable(process.name).size());
-  const auto row = [&](std::string_view name, std::string_view from, std::string_view behind, std::string_view wait,
-                       std::string_view queue) {
-    const std::string line =
-        fmt::format("{:{}}  {:{}}  {:>9}  {:>9}  {}", name, width, from, width + 1, behind, wait, queue);
-    return "  " + std::string{trimmed(line)} + '\n';
-  };
-  std::string table = row("Process", "After", "Behind", "Own share", "Queue");
+  Table table{{"Process", "After", "Queue", "Behind", "Own share"}, 3};
   for (const DiagnosedProcess& process : diagnosis.processes) {
-    const std::string from = process.upstream ? printable(diagnosis.processes[*process.upstream].name) : "-";
-    table += row(printable(process.name), from + (process.link_guessed ? "?" : ""), seconds(process.behind),
-                 seconds(process.wait), words_for(process.cause).brief);
+    const std::string from = process.upstream ? diagnosis.processes[*process.upstream].name : "-";
+    table.add({process.name, from + (process.link_guessed ? "?" : ""), std::string{words_for(process.cause).brief},
+               seconds(process.behind), seconds(process.wait)});
   }
-  if (std::ranges::any_of(diagnosis.processes, &DiagnosedProcess::link_guessed)) {
-    table += "  A link marked ? is guessed from names and lags; --chain sets it.\n";
-  }
-  return table;
+  const bool guessed = std::ranges::any_of(diagnosis.processes, &DiagnosedProcess::link_guessed);
+  return table.text() + (guessed ? "A link marked ? is guessed from names and lags; --chain sets it.\n" : "");
 }
 
 }  // namespace detail

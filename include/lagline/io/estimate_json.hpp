@@ -67,7 +67,7 @@ inline Json to_json(const Estimate& estimate, const std::vector<Finding>& findin
     for (const LagEstimate& path : target.paths) entry["paths"][path.name] = detail::lag_json(path);
     json["targets"][target.name] = std::move(entry);
   }
-  json["conflicts_per_s"] = json_figure(estimate.conflicts_per_second);
+  json["conflicts_per_s"] = json_figure(estimate.conflicts_per_s);
   json["conflict_window_s"] = json_figure(estimate.conflict_window);
   add_caveats(json, findings, estimate.assumptions);
   return json;

@@ -56,7 +56,9 @@ inline std::string estimate_notes(const Estimate& estimate) {
   Notes notes;
   for (const StageEstimate& stage : estimate.stages) {
     if (stage.unstable && &stage != &estimate.bottleneck()) {
-      notes.add(stage.name, "cannot keep up either; its backlog grows by " + to_string(stage.backlog_growth));
+      notes.add(stage.name, stage.backlog_growth > RowRate{0}
+                                ? "cannot keep up either; its backlog grows by " + to_string(stage.backlog_growth)
+                                : "would not keep up either, if all the load reached it");
     }
     if (stage.disk_full_in) notes.add(stage.name, "its disk fills in " + to_string(*stage.disk_full_in));
     if (percent(stage.peak_utilization) != percent(stage.utilization)) {

@@ -24,9 +24,11 @@ inline std::string verdict_sentence(const Forecast& forecast) {
           : fmt::format(" and is still {} at {}.", to_string(worst.lag_at(forecast.to)), to_string(forecast.to));
   if (forecast.objective == forecast.lag_threshold) return peak + course;
   const std::string objective = to_string(forecast.objective);
-  if (!worst.breach_at) return fmt::format("{}{} It keeps to the objective of {}.", peak, course, objective);
-  return fmt::format("{}{} It first breaks the objective of {} at {}.", peak, course, objective,
-                     to_string(*worst.breach_at));
+  const TargetForecast& first = *std::ranges::min_element(
+      forecast.targets, {}, [](const TargetForecast& target) { return target.breach_at.value_or(off); });
+  if (!first.breach_at) return fmt::format("{}{} It keeps to the objective of {}.", peak, course, objective);
+  return fmt::format("{}{} {} first breaks the objective of {} at {}.", peak, course,
+                     &first == &worst ? "It" : "Lag at " + first.name, objective, to_string(*first.breach_at));
 }
 
 namespace detail {
@@ -58,14 +60,13 @@ inline std::string phase_table(const TargetForecast& target) {
 }
 
 inline std::string forecast_notes(const Forecast& forecast) {
-  std::string notes;
+  Notes notes;
   for (const StageForecast& stage : forecast.stages) {
     if (!stage.abended_at) continue;
-    notes += paragraph(
-        join({stage.name, " abends at ", to_string(*stage.abended_at), ": the redo that it needs is gone"}), "- ");
+    notes.add(stage.name, to_string(*stage.abended_at) + ": the redo that it needs is gone", " abends at ");
   }
-  for (const std::string& note : forecast.approximations) notes += paragraph("Approximate: " + note, "- ");
-  return notes.empty() ? notes : '\n' + notes;
+  for (const std::string& note : forecast.approximations) notes.add("Approximate", note);
+  return notes.text();
 }
 
 }  // namespace detail

@@ -4,6 +4,7 @@
 
 #include <lagline/io/json.hpp>
 #include <lagline/pipeline/assumptions.hpp>
+#include <lagline/pipeline/findings.hpp>
 
 namespace lagline::io {
 
@@ -16,7 +17,7 @@ inline Json to_json(const Graph& graph) {
     stage["from"] = Json::array();
     for (const std::size_t input : graph.inputs(index)) stage["from"].push_back(graph.stage(input).name());
   }
-  add_caveats(json, findings(lay_out(graph)), assumptions(graph));
+  add_caveats(json, findings(Scenario{.graph = graph}), assumptions(graph));
   return json;
 }
 

@@ -9,8 +9,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include <lagline/core/setting_access.hpp>
 #include <lagline/core/units.hpp>
-#include <lagline/pipeline/findings.hpp>
+#include <lagline/pipeline/finding.hpp>
+#include <lagline/pipeline/layout.hpp>
 
 /// What all JSON output shares.
 namespace lagline::io {

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include <lagline/core/error.hpp>
+#include <lagline/core/setting_access.hpp>
 #include <lagline/io/detail/monitoring/paste.hpp>
 #include <lagline/io/detail/monitoring/paste_reader.hpp>
 #include <lagline/io/detail/monitoring/plain_text.hpp>
@@ -24,9 +25,8 @@ namespace lagline::io {
 class MonitoringReader {
  public:
   explicit MonitoringReader(MonitoringOptions options = {}) : gathered_{options} {
-    if (options.interval && !(std::isfinite(options.interval->count()) && *options.interval > Duration{})) {
-      detail::fail("interval", {"must be finite, and more than 0"});
-    }
+    if (!options.interval) return;
+    lagline::detail::require(Range::span(), lagline::detail::measure_of(*options.interval), {}, "interval");
   }
 
   /// Throws if a number or a date is ambiguous. Messages call the text `name`.

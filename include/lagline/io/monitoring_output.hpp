@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <lagline/analysis/observations.hpp>
@@ -12,6 +14,7 @@ namespace lagline::io {
 
 /// How to read a date such as 03/04/25.
 enum class DateOrder { day_first, month_first, year_first };
+constexpr auto names(DateOrder /*order*/) { return std::to_array<std::string_view>({"dmy", "mdy", "ymd"}); }
 
 struct MonitoringOptions {
   /// The time between two pastes of the same thing that carry no time of their own.

@@ -32,7 +32,9 @@ inline Report report_of(const Scenario& scenario, const ReportOptions& options =
                                               .samples = samples,
                                               .observe = [&](const Snapshot& now) { run.add(now); }});
   Report report{.basis = "simulated for " + to_string(results.time),
-                .tone = results.lagged() ? Report::Tone::behind : Report::Tone::healthy,
+                .tone = results.lagged() ? Report::Tone::behind
+                        : results.idle() ? Report::Tone::unknown
+                                         : Report::Tone::healthy,
                 .verdict = verdict_sentence(results),
                 .figures = parts::figures_of(results),
                 .boxes = parts::boxes_of(scenario.graph, results)};

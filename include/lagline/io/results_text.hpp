@@ -29,22 +29,16 @@ class LagSamples {
   Duration peak_{};
 };
 
-/// When lag came back under the threshold, for a cell of a table. `end` is where the run stopped.
-inline std::string recovery_text(const std::optional<Duration>& recovered_at, Duration end) {
-  if (!recovered_at) return "not by " + to_string(end);
-  return *recovered_at == Duration{} ? "no lag" : to_string(*recovered_at);
-}
-
 /// The worst lag and the queue behind it, in a sentence or two. Names are as given, and not yet `printable`.
 inline std::string verdict_sentence(const Results& results) {
   const TargetFigures& worst = results.worst();
   const std::string peak = fmt::format("Lag at {} peaks at {}", worst.name, to_string(worst.peak_lag));
   const std::string threshold = to_string(results.lag_threshold);
+  if (results.idle()) return fmt::format("No transaction reaches a Target by {}.", to_string(results.time));
   if (!results.lagged()) return fmt::format("{}, within the threshold of {}.", peak, threshold);
   const std::string course = worst.recovered_at
                                  ? fmt::format("is back under {} at {}", threshold, to_string(*worst.recovered_at))
                                  : fmt::format("is still {} at {}", to_string(worst.lag), to_string(results.time));
-  if (results.growing_queue.empty()) return fmt::format("{} and {}.", peak, course);
   const StageFigures& stage = results.stage(results.growing_queue);
   return fmt::format("{} and {}. The queue grows at {} {}, which holds a transaction for up to {}.", peak, course,
                      stage.kind, stage.name, to_string(stage.peak_stay));

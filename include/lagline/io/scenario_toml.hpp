@@ -10,6 +10,8 @@
 #include <utility>
 #include <vector>
 
+#include <fmt/core.h>
+
 #include <lagline/io/detail/blank_stages.hpp>
 #include <lagline/io/detail/scanning.hpp>
 #include <lagline/io/files.hpp>
@@ -30,7 +32,6 @@ namespace detail {
 using lagline::detail::below;
 
 inline std::string toml_string(std::string_view text) {
-  constexpr std::string_view hex = "0123456789ABCDEF";
   std::string quoted = "\"";
   for (std::size_t at = 0; at < text.size();) {
     const std::string_view character = text.substr(at, character_length(text.substr(at)));
@@ -42,7 +43,7 @@ inline std::string toml_string(std::string_view text) {
     }
     std::size_t code = static_cast<unsigned char>(character[0]) & (character.size() == 1 ? 0x7FU : 0x1FU);
     for (const char byte : character.substr(1)) code = code << 6U | (static_cast<unsigned char>(byte) & 0x3FU);
-    quoted += {'\\', 'u', hex[code / 4096], hex[code / 256 % 16], hex[code / 16 % 16], hex[code % 16]};
+    quoted += fmt::format("\\u{:04X}", code);
   }
   return quoted + '"';
 }
@@ -160,9 +161,7 @@ class TomlWriter {
   }
 
   static std::string listed(const std::vector<std::string>& items, std::string_view open, std::string_view close) {
-    std::string text;
-    for (const std::string& item : items) text += join({text.empty() ? "" : ", ", item});
-    return join({open, text, close});
+    return join({open, joined(items, ", "), close});
   }
 
   std::string lines(const Settings& settings, const Settings& blanks, std::string_view place) {

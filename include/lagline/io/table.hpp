@@ -41,6 +41,12 @@ inline std::string percent(double share) {
   return std::isfinite(share) ? lagline::detail::exact_digits(std::round(share * 1000) / 10) + '%' : "-";
 }
 
+/// When lag came back under the threshold, for a cell of a table. `end` is where the run stopped.
+inline std::string recovery_text(const std::optional<Duration>& recovered_at, Duration end) {
+  if (!recovered_at) return "not by " + to_string(end);
+  return *recovered_at == Duration{} ? "no lag" : to_string(*recovered_at);
+}
+
 /// Aligned columns. Every cell is made `printable`.
 class Table {
  public:

@@ -90,10 +90,24 @@ inline std::vector<RateStep> parse_profile(std::string_view text, const std::str
   return steps;
 }
 
+/// Calls `visit(file, place)` with each trace and profile that a scenario names by its path.
+void for_each_file(Scenario& scenario, auto visit) {
+  for (const AnyStage& stage : scenario.graph.stages()) {
+    if (stage.get_if<Source<>>() == nullptr) continue;
+    Source<>& source = scenario.graph[Node<Source<>>{stage.name()}];
+    if (!source.trace.path.empty()) visit(source.trace, stage.place() + ".trace");
+    for (std::size_t index = 0; index < source.streams.size(); ++index) {
+      auto& profile = source.streams[index].profile;
+      if (!profile.path.empty())
+        visit(profile, detail::join({stage.place(), ".streams.", std::to_string(index), ".profile"}));
+    }
+  }
+}
+
 /// Loads each trace and profile that `scenario` names and does not hold, as after a `set`. Paths start at `folder`.
 inline void load_files(Scenario& scenario, const std::filesystem::path& folder) {
-  const auto load = [&](auto& file, const std::string& place, auto parse) {
-    if (file.path.empty() || file.data) return;
+  for_each_file(scenario, [&]<class File>(File& file, const std::string& place) {
+    if (file.data) return;
     const std::filesystem::path path = folder / file.path;
     std::string text;
     try {
@@ -101,20 +115,12 @@ inline void load_files(Scenario& scenario, const std::filesystem::path& folder) 
     } catch (const Error& error) {
       detail::fail(place, {error.what()});
     }
-    file.data = parse(text, path.string());
-  };
-  for (const AnyStage& stage : scenario.graph.stages()) {
-    if (stage.get_if<Source<>>() == nullptr) continue;
-    Source<>& source = scenario.graph[Node<Source<>>{stage.name()}];
-    load(source.trace, stage.place() + ".trace",
-         [](auto& text, const auto& name) { return parse_trace(text, name).data; });
-    for (std::size_t index = 0; index < source.streams.size(); ++index) {
-      load(source.streams[index].profile, detail::join({stage.place(), ".streams.", std::to_string(index), ".profile"}),
-           [](auto& text, const auto& name) {
-             return std::make_shared<std::vector<RateStep>>(parse_profile(text, name));
-           });
+    if constexpr (std::same_as<File, Trace>) {
+      file.data = parse_trace(text, path.string()).data;
+    } else {
+      file.data = std::make_shared<std::vector<RateStep>>(parse_profile(text, path.string()));
     }
-  }
+  });
 }
 
 }  // namespace lagline::io

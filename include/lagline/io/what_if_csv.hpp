@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cmath>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -9,7 +8,7 @@
 
 #include <lagline/analysis/advice_figures.hpp>
 #include <lagline/analysis/replication_figures.hpp>
-#include <lagline/io/csv.hpp>
+#include <lagline/io/csv_sheet.hpp>
 #include <lagline/io/detail/sweep_columns.hpp>
 #include <lagline/io/files.hpp>
 
@@ -17,32 +16,6 @@
 namespace lagline::io {
 
 namespace detail {
-
-/// Takes its headings from the cells of the first row.
-class CsvSheet {
- public:
-  void text(std::string_view heading, std::string_view value) {
-    if (!headed_) headings_ += csv_cell(printable(heading)) + ',';
-    rows_ += csv_cell(printable(value)) + ',';
-  }
-
-  void figure(std::string_view heading, const lagline::detail::Measured auto& value) {
-    const double count = lagline::detail::measure_of(value).count;
-    text(heading, std::isfinite(count) ? lagline::detail::exact_digits(count) : "");
-  }
-  void figure(std::string_view heading, const std::optional<Duration>& time) { figure(heading, time.value_or(off)); }
-
-  void end_row() {
-    rows_.back() = headings_.back() = '\n';
-    headed_ = true;
-  }
-  std::string all() const { return headings_ + rows_; }
-
- private:
-  std::string headings_;
-  std::string rows_;
-  bool headed_ = false;
-};
 
 inline void finish_row(CsvSheet& sheet, const Results& results) {
   sheet.text("growing_queue", results.lagged() ? results.growing_queue : "");
@@ -63,7 +36,6 @@ inline void finish_row(CsvSheet& sheet, const Results& results) {
 }
 
 inline void add_prospects(CsvSheet& sheet, std::string_view list, const std::vector<Prospect>& prospects) {
-  using lagline::detail::whatif::joined;
   for (const Prospect& prospect : prospects) {
     const auto of_remedies = [&](std::string Remedy::* member) {
       std::vector<std::string> texts;
@@ -94,7 +66,7 @@ inline void add_prospects(CsvSheet& sheet, std::string_view list, const std::vec
 /// A row for each run.
 inline std::string to_csv(const Sweep& sweep) {
   const std::vector<std::string> paths = detail::varied_settings(sweep);
-  detail::CsvSheet sheet;
+  CsvSheet sheet;
   for (const SweepRun& run : sweep.runs) {
     const std::vector<std::string> values = detail::varied_values(run, paths);
     for (std::size_t column = 0; column < paths.size(); ++column) sheet.text(paths[column], values[column]);
@@ -105,7 +77,7 @@ inline std::string to_csv(const Sweep& sweep) {
 
 /// A row for each run.
 inline std::string to_csv(const Replications& replications) {
-  detail::CsvSheet sheet;
+  CsvSheet sheet;
   for (const Replication& run : replications.runs) {
     sheet.text("seed", std::to_string(run.seed));
     detail::finish_row(sheet, run.results);
@@ -115,7 +87,7 @@ inline std::string to_csv(const Replications& replications) {
 
 /// A row for the scenario as it is, and one for each prospect.
 inline std::string to_csv(const Advice& advice) {
-  detail::CsvSheet sheet;
+  CsvSheet sheet;
   detail::add_prospects(sheet, "as_is", {Prospect{{}, {}, advice.peak_lag, advice.recovered_at, advice.stage}});
   detail::add_prospects(sheet, "advice", advice.advice);
   detail::add_prospects(sheet, "no_effect", advice.no_effect);

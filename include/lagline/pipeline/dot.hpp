@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include <lagline/core/printable.hpp>
 #include <lagline/pipeline/graph.hpp>
 
 namespace lagline {
@@ -13,13 +14,9 @@ namespace detail {
 /// Text for a quoted DOT label. Graphviz reads entities there too, so `&` is escaped as well.
 inline std::string dot_label(std::string_view text) {
   std::string label;
-  for (const char letter : text) {
-    if (label.ends_with('\xC2') && static_cast<unsigned char>(letter) < 0xA0) {  // a control character of two bytes
-      label.back() = '?';
-      continue;
-    }
+  for (const char letter : printable(text)) {
     if (letter == '"' || letter == '\\') label += '\\';
-    label += static_cast<unsigned char>(letter) < ' ' || letter == '\x7f' ? '?' : letter;
+    label += letter;
     if (letter == '&') label += "amp;";
   }
   return label;

@@ -1,133 +1,65 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
-#include <cstdint>
-#include <map>
-#include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include <lagline/pipeline/detail/routes.hpp>
+#include <lagline/pipeline/detail/route_audit.hpp>
 #include <lagline/pipeline/layout.hpp>
+#include <lagline/pipeline/scenario.hpp>
 
 namespace lagline {
 
-/// Something about a pipeline that runs, but is probably not meant.
-struct Finding {
-  enum class Kind { applied_twice, never_applied, routed_apart, streams_pool_short };
-
-  Kind kind;
-  std::string stage;
-  std::string message;
-};
-
-constexpr auto names(Finding::Kind /*kind*/) {
-  return std::to_array<std::string_view>({"applied_twice", "never_applied", "routed_apart", "streams_pool_short"});
-}
-
 namespace detail {
 
-/// One way by which rows of one part reach a Target.
-struct Delivery {
-  const Path* path;
-  const Mix* mix;
-  double routes;
+/// Whether a single value, which `for_each_value` found at `place`, picks tables out by name.
+inline bool picks_tables(const AnyStage& stage, const Setting& setting, std::string_view place) {
+  if (setting.field.shape() != Field::Shape::text) return false;
+  if (stage.takes<Nothing>()) return setting.name == "references";
+  return setting.name == "table" || place.ends_with("tables") || place.ends_with("exclude");
+}
 
-  bool carries(std::uint64_t key) const {
-    return std::ranges::all_of(mix->cuts, [&](const Cut& cut) { return cut.admits(key); });
+inline void find_unmatched_tables(const Graph& graph, const Layout& layout, std::vector<Finding>& found) {
+  std::vector<std::string_view> known;
+  for (const Origin& origin : layout.origins) {
+    for (const Part& part : origin.parts) known.emplace_back(part.table);
   }
-};
-
-class RouteAudit {
- public:
-  explicit RouteAudit(const Layout& layout) : layout_{&layout} {
-    for (const Path& path : layout.paths) {
-      for (const Passage& passage : leaving(layout, layout.stations[path.station])) {
-        const Mix& mix = layout.mixes[passage.mix];
-        for (std::size_t part = 0; part < mix.part_rows.size(); ++part) {
-          if (mix.part_rows[part] == 0) continue;
-          const Origin& origin = layout.origins[mix.origin];
-          deliveries_[&origin.parts[part]].push_back({&path, &mix, passage.routes});
-          by_table_[{origin.source, origin.parts[part].table}] = &origin.parts[part];
-        }
-      }
-    }
+  std::ranges::sort(known);
+  for (const AnyStage& stage : graph.stages()) {
+    for_each_value(stage.settings(), {}, [&](const Setting& setting, std::string_view place) {
+      const std::string pattern = picks_tables(stage, setting, place) ? setting.field.text() : "";
+      if (pattern.empty() || std::ranges::binary_search(known, std::string_view{pattern})) return;
+      if (std::ranges::any_of(known, [&](std::string_view table) { return matches(pattern, table); })) return;
+      // To exclude what is never written is usual, so that counts only if letter case alone is amiss.
+      const auto alike = [&](std::string_view table) { return matches(lower_case(pattern), lower_case(table)); };
+      if (place.ends_with("exclude") && std::ranges::none_of(known, alike)) return;
+      found.push_back({Finding::Kind::unmatched_table, stage.name(),
+                       join({below(place, setting.name), " = '", pattern, "' matches no table that is written",
+                             suggestion(pattern, known)})});
+    });
   }
+}
 
-  void check(const Origin& origin, std::vector<Finding>& found) {
-    for (const Part& part : origin.parts) {
-      check_coverage(origin, part, found);
-      const auto parent = by_table_.find({origin.source, part.references});
-      if (parent != by_table_.end()) check_together(part, *parent->second, found);
-    }
+inline void find_late_starts(const Scenario& scenario, const Layout& layout, Duration end,
+                             std::vector<Finding>& found) {
+  const auto check = [&](const std::string& stage, const std::string& what, Duration start) {
+    if (start <= end) return;
+    found.push_back(
+        {Finding::Kind::after_horizon, stage, join({what, " starts at ", to_string(start), ", after the horizon"})});
+  };
+  for (std::size_t index = 0; index < scenario.faults.size(); ++index) {
+    check(scenario.faults[index].stage, "fault." + std::to_string(index), scenario.faults[index].start);
   }
-
- private:
-  /// Ranges are hashes, so a sample of keys stands for all.
-  static std::uint64_t samples(const std::vector<Delivery>& ways) {
-    return std::ranges::all_of(ways, [](const Delivery& way) { return way.mix->cuts.empty(); }) ? 1 : 20'000;
+  for (const Origin& origin : layout.origins) {
+    const std::string& source = layout.stages[origin.source].name;
+    if (origin.kind == Origin::Kind::batch)
+      check(source, "a batch in " + origin.parts.front().table, Duration{origin.begin});
+    if (origin.trace && origin.trace_table == 0)
+      check(source, "its trace", Duration{origin.trace->entries().front().commit});
   }
-
-  static std::string share_of(const Part& part, double keys, std::uint64_t sampled) {
-    const double percent = std::max(1.0, std::round(100 * keys / static_cast<double>(sampled)));
-    const bool all = keys == static_cast<double>(sampled);
-    return join({all ? "all" : "about " + exact_digits(percent) + "% of the", " rows of '", part.table, "'"});
-  }
-
-  void check_coverage(const Origin& origin, const Part& part, std::vector<Finding>& found) {
-    const std::vector<Delivery>& ways = deliveries_[&part];
-    const std::uint64_t sampled = samples(ways);
-    double lost = 0;
-    std::map<std::size_t, double> doubled;
-    std::map<std::size_t, double> routes;
-    for (std::uint64_t key = 0; key < sampled; ++key) {
-      for (auto& entry : routes) entry.second = 0;
-      bool arrives = false;
-      for (const Delivery& way : ways) {
-        if (!way.carries(key)) continue;
-        arrives = true;
-        routes[way.path->target] += way.routes;
-      }
-      lost += arrives ? 0 : 1;
-      for (const auto& [target, count] : routes) doubled[target] += count > 1 ? 1 : 0;
-    }
-    if (lost > 0)
-      add(found, Finding::Kind::never_applied, origin.source, share_of(part, lost, sampled) + " reach no Target");
-    for (const auto& [target, keys] : doubled) {
-      if (keys == 0) continue;
-      add(found, Finding::Kind::applied_twice, target,
-          share_of(part, keys, sampled) + " arrive by more than one route, and are applied each time");
-    }
-  }
-
-  void check_together(const Part& child, const Part& parent, std::vector<Finding>& found) {
-    for (const Delivery& one : deliveries_[&child]) {
-      for (const Delivery& other : deliveries_[&parent]) {
-        if (one.path == other.path || one.path->target != other.path->target) continue;
-        std::uint64_t key = 0;
-        const std::uint64_t sampled = samples({one, other});
-        while (key < sampled && !(one.carries(key) && other.carries(key))) ++key;
-        if (key == sampled) continue;
-        return add(found, Finding::Kind::routed_apart, one.path->target,
-                   join({"'", child.table, "' references '", parent.table, "', but ", name(one.path->replicat), " and ",
-                         name(other.path->replicat), " apply them apart, so a child can arrive before its parent"}));
-      }
-    }
-  }
-
-  const std::string& name(std::size_t stage) const { return layout_->stages[stage].name; }
-
-  void add(std::vector<Finding>& found, Finding::Kind kind, std::size_t stage, const std::string& message) {
-    if (said_.emplace(stage, message).second) found.push_back({kind, name(stage), message});
-  }
-
-  const Layout* layout_;
-  std::map<const Part*, std::vector<Delivery>> deliveries_;
-  std::map<std::pair<std::size_t, std::string>, const Part*> by_table_;
-  std::set<std::pair<std::size_t, std::string>> said_;
-};
+}
 
 }  // namespace detail
 
@@ -146,5 +78,16 @@ inline std::vector<Finding> findings(const Layout& layout) {
   }
   return found;
 }
+
+/// The same, with names of tables that match none, and what starts after the horizon, or after `end` if that is later.
+/// `layout` is the scenario's.
+inline std::vector<Finding> findings(const Scenario& scenario, const Layout& layout, Duration end = {}) {
+  std::vector<Finding> found = findings(layout);
+  detail::find_unmatched_tables(scenario.graph, layout, found);
+  if (scenario.horizon > Duration{}) detail::find_late_starts(scenario, layout, std::max(scenario.horizon, end), found);
+  return found;
+}
+
+inline std::vector<Finding> findings(const Scenario& scenario) { return findings(scenario, lay_out(scenario)); }
 
 }  // namespace lagline

@@ -23,7 +23,7 @@ struct Scenario {
 
   /// The settings at the top. A stage's are in `graph`.
   Settings settings() {
-    return {{"horizon", &horizon, {0, limits::seconds, true}, "How long a run lasts"},
+    return {{"horizon", &horizon, Range::span(), "How long a run lasts"},
             {"seed", &seed, {}, "Decides all random draws"},
             {"lag_threshold", &lag_threshold, Range::time(), "Lag above this counts as not recovered"},
             {"assumed", &assumed, {}, "Settings whose values are guesses; results name them"},
@@ -89,7 +89,7 @@ inline Layout lay_out(const Scenario& scenario) {
 
 /// A scenario's horizon. Throws `Error` if it has none that can be run to.
 inline Duration horizon_of(const Scenario& scenario) {
-  detail::require({0, limits::seconds, true}, detail::measure_of(scenario.horizon), {}, "horizon");
+  detail::require(Range::span(), detail::measure_of(scenario.horizon), {}, "horizon");
   return scenario.horizon;
 }
 

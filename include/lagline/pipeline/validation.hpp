@@ -25,12 +25,16 @@ struct OrderingVisitor : boost::default_dfs_visitor {
   void finish_vertex(std::size_t stage, const Graph::Adjacency& /*edges*/) const { finished->push_back(stage); }
 };
 
-inline void check_neighbours(const Graph& graph, std::size_t position) {
+inline void check_input(const Graph& graph, std::size_t position) {
   const AnyStage& stage = graph.stage(position);
-  const std::size_t readers = boost::out_degree(position, graph.adjacency());
   if (!stage.takes<Nothing>() && boost::in_degree(position, graph.adjacency()) == 0) {
     fail(stage.place(), {"has no input; connect it from a stage that gives ", stage.input()});
   }
+}
+
+inline void check_readers(const Graph& graph, std::size_t position) {
+  const AnyStage& stage = graph.stage(position);
+  const std::size_t readers = boost::out_degree(position, graph.adjacency());
   if (!stage.takes<Sql>() && readers == 0) fail(stage.place(), {"leads nowhere: no stage reads it"});
   if (stage.gives<Sql>() && readers > 1) fail(stage.place(), {"feeds several Targets; give each its own Replicat"});
 }
@@ -46,11 +50,13 @@ inline std::vector<std::size_t> flow_order(const Graph& graph) {
   return order;
 }
 
-/// Throws an `Error` that names the first dangling stage or impossible setting.
+/// Throws an `Error` that names the first impossible setting, dangling stage or cycle.
 inline void check_stages(const Graph& graph) {
   if (graph.size() == 0) throw Error{"the pipeline has no stages"};
   for (const AnyStage& stage : graph.stages()) stage.check();
-  for (std::size_t position = 0; position < graph.size(); ++position) detail::check_neighbours(graph, position);
+  // A wrong input also leaves another stage unread, and is the one to name.
+  for (std::size_t position = 0; position < graph.size(); ++position) detail::check_input(graph, position);
+  for (const std::size_t position : flow_order(graph)) detail::check_readers(graph, position);
 }
 
 }  // namespace lagline

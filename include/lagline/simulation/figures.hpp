@@ -9,7 +9,8 @@
 #include <string_view>
 #include <vector>
 
-#include <lagline/pipeline/findings.hpp>
+#include <lagline/pipeline/finding.hpp>
+#include <lagline/pipeline/layout.hpp>
 
 /// What a simulation shows. Peaks, means and counts cover the time since its statistics were last reset.
 namespace lagline {
@@ -177,6 +178,11 @@ struct Results : Snapshot {
 
   /// Whether lag ever passed the threshold.
   bool lagged() const { return worst().peak_lag > lag_threshold; }
+  /// Whether lag is low only because nothing came.
+  bool idle() const {
+    return std::ranges::all_of(
+        targets, [](const TargetFigures& its) { return its.applied_txn == 0 && its.peak_lag == Duration{}; });
+  }
 };
 
 }  // namespace lagline

@@ -23,7 +23,7 @@ struct Run {
 
 /// Runs a scenario to its horizon.
 inline Results simulate(const Scenario& scenario, const Run& run = {}) {
-  if (run.to) detail::require({0, limits::seconds, true}, detail::measure_of(*run.to), {}, "to");
+  if (run.to) detail::require(Range::span(), detail::measure_of(*run.to), {}, "to");
   const Duration end = run.to ? *run.to : horizon_of(scenario);
   detail::require(Range::time(), detail::measure_of(run.from), {}, "from");
   if (run.from >= end) detail::fail("from", {"must be before the end of the run, at ", to_string(end)});

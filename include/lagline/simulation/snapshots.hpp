@@ -15,7 +15,7 @@ class SnapshotView : public ranges::view_facade<SnapshotView, ranges::infinite> 
  public:
   SnapshotView() = default;
   SnapshotView(Simulator& simulator, Duration step) : simulator_{&simulator}, start_{simulator.now()}, step_{step} {
-    detail::require({0, limits::seconds, true}, detail::measure_of(step), {}, "step");
+    detail::require(Range::span(), detail::measure_of(step), {}, "step");
   }
 
  private:

@@ -24,7 +24,8 @@ struct BatchSql {
 
   Settings settings() {
     return {{"on", &on, {}, "Whether it is used", "BATCHSQL"},
-            Setting{"gain", &gain, Range::non_negative(), "How much faster small rows apply; 3 is Oracle's best case"}
+            Setting{"gain", &gain, Range::non_negative(),
+                    "Small rows apply 1 + gain times as fast; 3 is Oracle's best case"}
                 .used_if(on)};
   }
 };

@@ -15,6 +15,9 @@ constexpr bool is_blank(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
 inline constexpr std::string_view no_break_space = "\xC2\xA0";
 
+/// The end of a path from any operating system.
+constexpr std::string_view last_component(std::string_view path) { return path.substr(path.find_last_of("/\\") + 1); }
+
 constexpr std::string_view trimmed(std::string_view text) {
   while (!text.empty() && (is_blank(text.front()) || text.starts_with(no_break_space))) {
     text.remove_prefix(is_blank(text.front()) ? 1 : no_break_space.size());

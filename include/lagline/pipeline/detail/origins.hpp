@@ -77,8 +77,9 @@ inline void add_stream(const Stream& stream, Origin origin, std::vector<Origin>&
 
 inline void add_batch(const Batch& batch, Origin origin, std::vector<Origin>& origins) {
   if (batch.commit < batch.begin) fail({}, {"is before its begin, at ", to_string(batch.begin)});
-  if (batch.commit - batch.begin > 100 * batch.every) {
-    fail({}, {"keeps over 100 runs of the job open at once; lengthen every, or use a stream"});
+  if (batch.commit - batch.begin > limits::open_runs * batch.every) {
+    fail({}, {"keeps over ", std::to_string(limits::open_runs),
+              " runs of the job open at once; lengthen every, or use a stream"});
   }
   origin.parts = {part_of(batch)};
   origin.operation = batch.operation;

@@ -5,6 +5,7 @@
 #include <string>
 
 #include <lagline/pipeline/assumptions.hpp>
+#include <lagline/pipeline/findings.hpp>
 #include <lagline/simulation/detail/stage_figures.hpp>
 #include <lagline/simulation/detail/timeline.hpp>
 
@@ -60,7 +61,7 @@ inline Results results_of(const Timeline& timeline) {
   const Engine& engine = timeline.engine();
   Results results{snapshot_of(timeline), Duration{engine.since()}, Duration{engine.threshold()}};
   results.growing_queue = growing_queue(engine.layout(), results);
-  results.findings = findings(engine.layout());
+  results.findings = findings(timeline.scenario(), engine.layout(), results.time);
   results.assumptions = assumptions(timeline.scenario());
   return results;
 }

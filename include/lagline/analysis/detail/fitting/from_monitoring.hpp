@@ -58,6 +58,8 @@ class MonitoringFit {
                             : " has a queue for another cause than its rate, which is not fitted; see diagnose"});
       }
       set_backlog(stage, sighting, layout);
+      if (sighting.verdict.cause == QueueCause::stopped || sighting.verdict.cause == QueueCause::hung)
+        keep_stopped(stage);
     }
   }
 
@@ -119,6 +121,16 @@ class MonitoringFit {
     if (sheet_->scenario().horizon >= enough || enough.count() > limits::seconds) return;
     sheet_->scenario().horizon = enough;
     sheet_->remark({"The horizon is set to ", to_string(enough), ", to take in the catch-up"});
+  }
+
+  void keep_stopped(std::size_t stage) {
+    const std::string& name = graph().stage(stage).name();
+    std::vector<Fault>& faults = sheet_->scenario().faults;
+    const auto holds = [&](const Fault& fault) { return fault.stage == name && fault.halts() && fault.covers({}); };
+    if (std::ranges::any_of(faults, holds)) return;
+    faults.push_back(Stop{name});
+    sheet_->remark({name, " stands still, so a fault stops it; set fault.", std::to_string(faults.size() - 1),
+                    ".end to when it will run again"});
   }
 
   Worksheet* sheet_;

@@ -92,6 +92,10 @@ class TotalsFit {
     };
     if (!offer(row_sizes_, row_size, [](const Outflow& flow) { return flow.bytes / flow.rows; }))
       offer(row_sizes_, bytes_in_a_txn, [](const Outflow& flow) { return flow.bytes / flow.txns; });
+    if (txn_size.mean().value > 0 && txn_size.mean().value < 1) {
+      sheet_->remark(
+          {layout.stages[stage].name, " has more commits than operations; check that those are not swapped"});
+    }
     offer(txn_sizes_, txn_size, [](const Outflow& flow) { return flow.rows / flow.txns; });
     if (busy.mean().value > 0.9 * std::max(servers.servers, servers.schedule.max_appliers)) {
       return sheet_->remark({layout.stages[stage].name,

@@ -57,11 +57,11 @@ inline void add_conflicts(const Layout& layout, const Exchanges& exchanges, Esti
     if (ends.first >= ends.second || back == exchanges.end()) continue;
     ConflictEstimate& pair = estimate.site_pairs.emplace_back(conflicts_of(layout, {sent, back->second}));
     pair.sites = {ends.first, ends.second};
-    if (pair.per_second && estimate.conflicts_per_second) {
-      *estimate.conflicts_per_second += *pair.per_second;
+    if (pair.per_second && estimate.conflicts_per_s) {
+      *estimate.conflicts_per_s += *pair.per_second;
       estimate.conflict_window = std::max(estimate.conflict_window, pair.window);
     } else {
-      estimate.conflicts_per_second.reset();
+      estimate.conflicts_per_s.reset();
       estimate.conflict_window.reset();
     }
   }

@@ -129,7 +129,7 @@ class CauseFinder {
     const double behind = layout_.stations[*layout_.stages[stage_].entry].backlog;
     weigh({join({"it starts ", to_string(Duration{behind}), " behind, and is ", percent_text(load.utilization),
                  " loaded", load_spent_on()}),
-           "the peak is the backlog that is there at the start", behind});
+           load.unstable ? other_limit() : "the peak is the backlog that is there at the start", behind});
     if (load.unstable) {
       Cause cause = overload(load, end_);
       // What barriers and ordering leave idle is only estimated, so a transaction that explains the stay comes first.

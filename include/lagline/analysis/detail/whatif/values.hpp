@@ -37,10 +37,4 @@ inline std::string value_text(Measure value) {
 
 inline std::string percent_text(double share) { return exact_digits(std::round(share * 100)) + '%'; }
 
-inline std::string joined(const std::vector<std::string>& parts, std::string_view between) {
-  std::string text;
-  for (const std::string& part : parts) text += join({&part == parts.data() ? "" : between, part});
-  return text;
-}
-
 }  // namespace lagline::detail::whatif

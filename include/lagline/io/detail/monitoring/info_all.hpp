@@ -29,9 +29,15 @@ inline bool read_info_all_row(std::string_view line, Paste& paste) {
   const bool is_row = (role && state) || (has_figures && (role || state || words.size() == 2));
   if (!is_row) return false;
   if (!role || !state || !has_figures || words.size() < 5) {
+    // To drop the process would let the others pass for a healthy whole.
+    const bool named = role && state && words.size() > 2 && is_letter(words[2].front());
+    if (named)
+      paste.add_undated({.process = std::string{words[2]}, .role = *role, .host = paste.host, .state = state},
+                        Command::info_all);
     paste.report(
-        "a row of INFO ALL needs a program, a status, a group, a lag and a time since checkpoint, "
-        "the last two as H:MM:SS");
+        join({"a row of INFO ALL needs a program, a status, a group, a lag and a time since checkpoint, "
+              "the last two as H:MM:SS",
+              named ? "; only its status is used" : ""}));
     return true;
   }
   paste.add_undated({.process = std::string{words[2]},

@@ -168,7 +168,7 @@ class ProcessBlock {
     const auto number = [&](std::ptrdiff_t from_end) { return count_in(words.end()[-from_end]); };
     if (words.size() >= 4 && number(1) && number(2) && number(3)) {
       const Bytes size{1e6 * static_cast<double>(*number(1))};
-      reading_.writes.push_back({std::string{file_name_of(words.end()[-4])}, number(3), number(2), {}, size, remote});
+      reading_.writes.push_back({std::string{last_component(words.end()[-4])}, number(3), number(2), {}, size, remote});
       return true;
     }
     const bool is_row = line.ends_with("TRAIL") && has_digit(line);

@@ -49,11 +49,9 @@ inline bool read_checkpoint_figures(std::string_view text, ProcessReading& readi
   return true;
 }
 
-constexpr std::string_view file_name_of(std::string_view path) { return path.substr(path.find_last_of("/\\") + 1); }
-
 /// The place that a trail file stands for. Its name is a prefix, and a sequence number of six or nine digits.
 inline LogPlace trail_file(std::string_view path) {
-  const std::string_view name = file_name_of(path);
+  const std::string_view name = last_component(path);
   for (const std::size_t digits : {9U, 6U}) {
     if (name.size() <= digits || !std::ranges::all_of(name.substr(name.size() - digits), is_digit)) continue;
     return {std::string{name.substr(0, name.size() - digits)}, value_of(name.substr(name.size() - digits))};

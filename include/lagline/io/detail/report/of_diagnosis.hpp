@@ -41,7 +41,7 @@ inline std::vector<Report::Figure> figures_of(const Diagnosis& diagnosis) {
 inline std::vector<Report::Box> boxes_of(const Diagnosis& diagnosis) {
   std::vector<Report::Box> boxes;
   for (const DiagnosedProcess& process : diagnosis.processes) {
-    Report::Box& box = boxes.emplace_back(Report::Box{process.name, std::string{role_text(process.role)}});
+    Report::Box& box = boxes.emplace_back(Report::Box{process.name, lagline::detail::text_of(process.role)});
     if (process.role == ProcessRole::extract_or_pump) box.kind = "extract or pump";
     if (process.role == ProcessRole::unknown) box.kind = "process";
     if (process.upstream) box.inputs = {*process.upstream};

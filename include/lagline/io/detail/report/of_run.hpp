@@ -83,7 +83,7 @@ inline Report::Item item_of(const Prospect& prospect, const Advice& advice) {
   say("Assumes ", assumed);
   item.figures = {{"Peak lag", to_string(prospect.peak_lag)},
                   {"Recovered at", recovery_text(prospect.recovered_at, advice.horizon)},
-                  {"Next limit", prospect.next_bottleneck}};
+                  {"Next bottleneck", prospect.next_bottleneck}};
   return item;
 }
 
