@@ -34,11 +34,18 @@ void add_formulas() {
           [=] { return estimate(chain); });
     calls(fmt::format("forecast, {} stages", stages), "stage", "forecast, 100 stages", 1, stages,
           [=] { return forecast(chain); });
+    const Scenario hub = io::parse_scenario(hub_toml(stages), "hub", ".");
+    calls(fmt::format("estimate, hub of {}", stages), "Source", "estimate, hub of 100", 1, stages,
+          [=] { return estimate(hub); });
   }
   for (const std::string name : {"large_transactions", "unusable_index", "network_throttle", "extract_restart"}) {
     calls("forecast, " + name, "call", "", 20, 1,
           [scenario = io::load_scenario(example(name))] { return forecast(scenario); });
   }
+  calls("forecast, 40 Sources with daily cycles", "call", "", 1, 1,
+        [hub = with(io::parse_scenario(hub_toml(40), "hub", "."), {"source.*.streams.0.daily.swing=0.5"})] {
+          return forecast(hub);
+        });
   const Scenario faster = io::load_scenario(
       example("network_throttle"),
       {"source.pms.streams.0.rate=200000 txn/s", "extract.ext.capture=1.8e6 rows/s",

@@ -65,4 +65,18 @@ inline std::string chain_toml(int stages, double horizon) {
          fmt::format("[replicat.rep]\nfrom = 's{}'\napply = '400 rows/s'\n[target.dr]\nfrom = 'rep'\n", stages - 4);
 }
 
+/// A day of Sources that each have a path of their own into one Target.
+inline std::string hub_toml(int sources) {
+  std::string text = "horizon = '24 h'\n";
+  std::string replicats;
+  for (int each = 0; each < sources; ++each) {
+    text += fmt::format(
+        "[source.s{0}]\nstreams = [{{ rate = '{1} txn/s', rows = 5 }}]\n[extract.e{0}]\nfrom = 's{0}'\n"
+        "capture = '1800 rows/s'\n[replicat.r{0}]\nfrom = 'e{0}'\napply = '400 rows/s'\n",
+        each, 50 + each * 37 % 100);
+    replicats += fmt::format("'r{}', ", each);
+  }
+  return text + "[target.hub]\nfrom = [" + replicats + "]\n";
+}
+
 }  // namespace lagline::bench

@@ -34,10 +34,10 @@ inline bool read_info_all_row(std::string_view line, Paste& paste) {
     if (named)
       paste.add_undated({.process = std::string{words[2]}, .role = *role, .host = paste.host, .state = state},
                         Command::info_all);
-    paste.report(
-        join({"a row of INFO ALL needs a program, a status, a group, a lag and a time since checkpoint, "
-              "the last two as H:MM:SS",
-              named ? "; only its status is used" : ""}));
+    paste.report(lagline::detail::join(
+        {"a row of INFO ALL needs a program, a status, a group, a lag and a time since checkpoint, "
+         "the last two as H:MM:SS",
+         named ? "; only its status is used" : ""}));
     return true;
   }
   paste.add_undated({.process = std::string{words[2]},
