@@ -46,7 +46,7 @@ TEST_CASE("diagnose refuses bad input with one message") {
     return outcome.err;
   };
   CHECK_THAT(refusal("--interval", "5"), mentions("no unit"));
-  CHECK_THAT(refusal("--interval", "0s"), mentions("more than 0"));
+  CHECK_THAT(refusal("--interval", "0s"), mentions("--interval: must be above 0 s"));
   CHECK_THAT(refusal("--dates", "us"), mentions("dmy"));
   CHECK_THAT(refusal("--chain", "alfa,omga"), mentions("did you mean 'ALPHA'"));
   CHECK_THAT(refusal("--chain", "alpha,,omega"), mentions("no name"));

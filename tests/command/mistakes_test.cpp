@@ -31,7 +31,7 @@ std::string said(const Words& words, const std::string& input = scenario()) {
 TEST_CASE("No output replaces the scenario, or a file that it names") {
   const Scratch scratch;
   const std::string text = scenario("trace = 'in.csv'");
-  const std::string trace = "commit_s,rows\n1,5\n";
+  const std::string trace = "commit_s,rows,table,key\n1,5,t,\n";
   const std::string file = scratch.write("in.toml", text);
   scratch.write("in.csv", trace);
   Words words = GENERATE(Words{"simulate", "--csv"}, Words{"advise", "--csv"}, Words{"replicate", "--csv"},
@@ -71,7 +71,8 @@ TEST_CASE("A name that matches no table is a finding") {
 
 TEST_CASE("A run in which nothing happens is not called healthy") {
   const Scratch scratch;
-  const std::string late = scenario("trace = '" + scratch.write("late.csv", "commit_s,rows\n5000,5\n") + "'");
+  const std::string late =
+      scenario("trace = '" + scratch.write("late.csv", "commit_s,rows,table,key\n5000,5,t,\n") + "'");
   CHECK_THAT(said({"simulate", "-"}, late),
              mentions("No transaction reaches a Target by 60 s") && mentions("its trace starts at 5000 s"));
   CHECK(json::parse(run_lagline({"report", "-", "--scenario", "--json"}, late).out).at("health") == "unknown");

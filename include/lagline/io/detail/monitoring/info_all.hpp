@@ -31,9 +31,11 @@ inline bool read_info_all_row(std::string_view line, Paste& paste) {
   if (!role || !state || !has_figures || words.size() < 5) {
     // To drop the process would let the others pass for a healthy whole.
     const bool named = role && state && words.size() > 2 && is_letter(words[2].front());
-    if (named)
-      paste.add_undated({.process = std::string{words[2]}, .role = *role, .host = paste.host, .state = state},
-                        Command::info_all);
+    if (named) {
+      ProcessReading reading{.process = std::string{words[2]}, .role = *role, .host = paste.host, .state = state};
+      if (state == RunState::running) reading.since_checkpoint = Duration{};  // with no lag, this reads as "unknown"
+      paste.add_undated(reading, Command::info_all);
+    }
     paste.report(lagline::detail::join(
         {"a row of INFO ALL needs a program, a status, a group, a lag and a time since checkpoint, "
          "the last two as H:MM:SS",
