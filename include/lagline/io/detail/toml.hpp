@@ -1,8 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
+
+#include <fmt/core.h>
 
 // toml++ 3.3 asserts on some broken files, such as `[.a]`, just before it would report them, and under NDEBUG it lets
 // the optimiser assume the same. So its assertions are made to do nothing.
@@ -35,13 +38,41 @@ inline void require_shallow_keys(std::string_view text, const std::string& name)
   }
 }
 
-inline toml::table parse_toml(std::string_view text, const std::string& name) {
-  require_shallow_keys(text, name);
+inline toml::table parse_or_fail(std::string_view text, const std::string& name) {
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& error) {
-    fail(join({name, ":", std::to_string(error.source().begin.line)}), {"is not valid TOML: ", error.description()});
+    const bool stray = error.description().find("'~'") != std::string_view::npos;
+    fail(join({name, ":", std::to_string(error.source().begin.line)}),
+         {"is not valid TOML: ",
+          stray ? "`~`, and all beyond ASCII, must stand within straight quotes" : error.description()});
   }
+}
+
+/// toml++ 3.3 has undefined behaviour where it asks whether a letter such as `é` is a space: outside a string, and
+/// after a backslash that ends a line. So it first reads a copy in which `~`, which only a string may hold, marks each
+/// such byte.
+inline void require_quoted_letters(std::string_view text, const std::string& name) {
+  std::string marked;
+  for (const char letter : text) {
+    if (static_cast<signed char>(letter) >= 0) {
+      marked += letter;
+      continue;
+    }
+    const std::size_t last = marked.find_last_not_of(" \t\r\n");
+    if (last != marked.npos && marked[last] == '\\' && marked.find('\n', last) != marked.npos) {
+      fail(join({name, ":", std::to_string(1 + std::ranges::count(marked, '\n'))}),
+           {"starts beyond ASCII, so the line before it must not end in a backslash"});
+    }
+    marked += fmt::format("~{:02X}", static_cast<unsigned char>(letter));
+  }
+  if (marked != text) parse_or_fail(marked, name);
+}
+
+inline toml::table parse_toml(std::string_view text, const std::string& name) {
+  require_shallow_keys(text, name);
+  require_quoted_letters(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0), name);
+  return parse_or_fail(text, name);
 }
 
 }  // namespace lagline::io::detail
