@@ -125,6 +125,17 @@ TEST_CASE("A Target's lag blends its paths by their rates") {
   CHECK(figures.path("far_rep").mean_lag == 21s);
 }
 
+TEST_CASE("Filters in a row each thin the flow") {
+  Workload workload;
+  for (const char* table : {"a", "b", "c", "d"}) workload.streams.push_back({.table = table, .rate = 100_txn_per_s});
+  const Estimate figures =
+      estimate(Source{"pms", workload} | Extract{"ext", {.capture = off}, {.exclude = {"d"}}} |
+               Replicat{"rep", Classic{.apply = 400_rows_per_s}, {.exclude = {"c"}}} | Target{"dr"});
+  // M/D/1 at a half waits half a service.
+  CHECK_THAT(figures.stage("rep").kingman_wait->count(), WithinRel(0.00125, 1e-9));
+  CHECK_THAT(figures.stage("rep").wait->count(), WithinRel(0.00125, 1e-9));
+}
+
 TEST_CASE("Batches alone give no lag figures, and an idle stage no wait") {
   const Estimate figures = estimate(Source{"pms", Batch{.rows = 1000, .begin = 0s, .commit = 1s}} |
                                     Extract{"ext", {.capture = 10_rows_per_s}} |

@@ -45,6 +45,28 @@ TEST_CASE("A second restart repeats the rewind until a checkpoint is forced") {
   CHECK_THAT(cost.delay.count(), WithinAbs(50, 0.1));
 }
 
+double hours_rewound(const std::vector<Fault>& faults, Duration time) {
+  Simulator simulator{forgotten({}, faults)};
+  simulator.run_to(time);
+  return simulator.restart_cost("ext").rewind / 1h;
+}
+
+Fault checkpoints(Checkpoints event, Duration start) { return {.stage = "ext", .checkpoints = event, .start = start}; }
+
+TEST_CASE("No checkpoint is written while an Extract is down or rereading, and a forced one waits") {
+  CHECK_THAT(hours_rewound({Stop{"ext", 19.5h, 20.1h}}, 23h), WithinAbs(23 - 16, 0.01));
+  // It rereads 18 h in 1.5 h, and so through the checkpoint that is due at 20 h.
+  const Stop stop{"ext", 19.5h, 19.5h + 1min};
+  const Fault lost = checkpoints(Checkpoints::lost, 17h);
+  CHECK_THAT(hours_rewound({lost, stop}, 23h), WithinAbs(23 - 1.5, 0.01));
+  CHECK_THAT(hours_rewound({lost, stop, checkpoints(Checkpoints::forced, 20.5h)}, 23h), WithinAbs(23 - 19.5, 0.01));
+}
+
+TEST_CASE("A forced checkpoint is written once, and does not end a stall") {
+  CHECK_THAT(hours_rewound({checkpoints(Checkpoints::stalled, 13h), checkpoints(Checkpoints::forced, 14h)}, 21.5h),
+             WithinAbs(21.5 - 14, 0.01));
+}
+
 TEST_CASE("In recovery the read position moves while the trail stands still") {
   Simulator simulator{forgotten({.br_interval = off}, {outage})};
   simulator.run_to(outage.end + 100s);
