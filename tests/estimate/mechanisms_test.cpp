@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <lagline/analysis/estimate.hpp>
+#include <lagline/pipeline/set.hpp>
 #include <lagline/stages.hpp>
 
 #include "support/catch.hpp"
@@ -135,6 +136,14 @@ TEST_CASE("Grouping raises capacity, and threads are queues of their own") {
   CHECK_THAT(pinned.stage("rep").backlog_growth.count(), near(200));
 }
 
+TEST_CASE("Varied sizes and a varied service multiply") {
+  Stream varied = orders;
+  varied.rows_scv = 1;
+  const Estimate figures = applied({{varied}}, Classic{.apply = 2000_rows_per_s, .service_scv = 0.5});
+  // Pollaczek and Khinchine, with a mean square of (5 ms)² × 2 × 1.5.
+  CHECK_THAT(figures.stage("rep").wait->count(), near(100 * 75e-6 / (2 * 0.5)));
+}
+
 TEST_CASE("Appliers that scale settle at 80% busy, with the most as their capacity") {
   const Estimate figures =
       applied({{orders}}, Parallel{.apply = 200_rows_per_s, .min_appliers = 2, .max_appliers = 20});
@@ -250,6 +259,9 @@ TEST_CASE("Active-active conflicts follow the window and the keys that both site
   CHECK(figures.conflict_window == 2s);
   CHECK_THAT(*figures.conflicts_per_s, near(100 * 100 * 2 / 10'000.0));
   CHECK(figures.site_pairs.front().sites[0] == "east");
+  const Scenario uneven =
+      lagline::with({.graph = two_sites(stock, stock, second)}, {"distribution.to_west.latency=3s"});
+  CHECK_THAT(*estimate(uneven).conflicts_per_s, near(100 * 100 * (3 + 1) / 10'000.0));
 
   const Stream skewed = with_keys({.count = 2, .pick = Pick::zipf});
   CHECK_THAT(*estimate(two_sites(skewed, skewed, second)).conflicts_per_s, near(100 * 100 * 2 * 5.0 / 9));

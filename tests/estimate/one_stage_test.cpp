@@ -26,6 +26,11 @@ TEST_CASE("A key's wait follows from how it is picked") {
   CHECK_THAT(wait(60_txn_per_s, {2, Pick::zipf}), exactly(0.00625 * 2 / 3));
 }
 
+TEST_CASE("Appliers that scale have the most as their capacity") {
+  const Replicat replicat{"rep", Parallel{.apply = 200_rows_per_s, .min_appliers = 2, .max_appliers = 20}};
+  CHECK_THAT(replicat.utilization({.rate = 1000_txn_per_s}), exactly(0.25));
+}
+
 TEST_CASE("A stage alone is bound by its link, and sped by compression") {
   const Flow flow{.rate = 100_txn_per_s, .rows = 5};
   const Distribution shared{"wan", {.bandwidth = 2000_rows_per_s, .link = "line", .link_bandwidth = 1000_rows_per_s}};

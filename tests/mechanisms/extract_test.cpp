@@ -67,6 +67,14 @@ TEST_CASE("A forced checkpoint is written once, and does not end a stall") {
              WithinAbs(21.5 - 14, 0.01));
 }
 
+TEST_CASE("The last bounded-recovery checkpoint shows until it is lost") {
+  Simulator simulator{forgotten({}, {checkpoints(Checkpoints::lost, 9h)})};
+  simulator.run_to(8.5h);
+  CHECK(simulator.stage("ext").recovery->bounded_recovery == 8h);
+  simulator.run_to(9.5h);
+  CHECK_FALSE(simulator.stage("ext").recovery->bounded_recovery);
+}
+
 TEST_CASE("In recovery the read position moves while the trail stands still") {
   Simulator simulator{forgotten({.br_interval = off}, {outage})};
   simulator.run_to(outage.end + 100s);
@@ -96,6 +104,22 @@ TEST_CASE("A checkpoint's writes hold up capture") {
   CHECK_THAT(peak(results), WithinAbs(225, 1));
   const double hours_open = 6.5 + 10.5 + 14.5 + 18.5 + 22.5;
   CHECK_THAT(results.stage("ext").recovery->checkpoint_writes.count(), WithinRel(hours_open * 1e5, 1e-3));
+}
+
+TEST_CASE("A restart does not resume a checkpoint's write") {
+  // The write at 8 h would take 65 s. The 20 s of redo that wait at the restart take under 2 s.
+  Simulator simulator{forgotten({.br_write = 10_kB_per_s}, {Stop{"ext", 8h + 10s, 8h + 20s}}, 23500)};
+  simulator.run_to(8h + 30s);
+  CHECK(simulator.lag("out") < 1s);
+}
+
+TEST_CASE("Of two long transactions, each spills at most itself, and one's commit leaves the other's redo") {
+  const Workload equal{.batches = {{.count = 2, .rows = 10000, .begin = 0s, .commit = 100s}}};
+  const Results spilling = run(alone(Extract{"ext", {.capture = off, .cachesize = 400_kB}}, equal), 200s);
+  CHECK_THAT(spilling.stage("ext").recovery->spilled.count(), exactly(1e6 + 6e5));
+  const Workload unequal{
+      .batches = {{.rows = 1000, .begin = 0s, .commit = 10s}, {.rows = 6000, .begin = 0s, .commit = 20s}}};
+  CHECK_THAT(peak(run(alone(Extract{"ext", {.capture = 200_rows_per_s}}, unequal), 99s)), exactly(7000 / 200.0 - 20));
 }
 
 TEST_CASE("Open transactions take memory, and what exceeds the cache goes to disk and back") {

@@ -37,8 +37,11 @@ TEST_CASE("Pieces run side by side, unless they have a key or depend on each oth
   CHECK_THAT(drain(listed({{0s, 75, "t", 1}}), mode), exactly(7.5));
   mode.dependent_pieces = 0.5;
   CHECK_THAT(drain(at_once(1, 80), mode), exactly(2));
+  mode.dependent_pieces = 0.75;
+  CHECK_THAT(drain(at_once(1, 80), mode), exactly(4));
   mode.dependent_pieces = 1;
   CHECK_THAT(drain(at_once(1, 80), mode), exactly(8));
+  CHECK(run(applying(at_once(1, 80), mode), 9s).stage("rep").mean_wait == 0s);  // its wait ends with its first piece
 }
 
 TEST_CASE("Mappers read the trail before the appliers") {
@@ -52,6 +55,8 @@ TEST_CASE("The count of appliers follows the load between its bounds") {
   CHECK(simulator.stage("rep").servers == 11);
   simulator.run_to(99s);
   CHECK(simulator.stage("rep").servers == 7);  // five appliers' work, at 80%
+  simulator.inject(Stop{"ext", 99s, 99.01s});
+  CHECK(simulator.stage("rep").servers == 7);
   simulator.run_to(199s);
   CHECK(simulator.stage("rep").servers == 2);
   simulator.run_to(299s);
@@ -86,6 +91,15 @@ TEST_CASE("Coordinated threads keep their own order and hold up no other") {
   CHECK_THAT(drain(workload, mode), exactly(4));
   mode.threads = {{{"bulk"}, 2, 4}};
   CHECK_THAT(drain({.batches = {{.table = "bulk", .rows = 90, .begin = 0s, .commit = 0s}}}, mode), exactly(3));
+}
+
+TEST_CASE("A new count of threads takes effect once the old ones have drained") {
+  const Coordinated mode{.appliers = 2, .apply = ten, .threads = {{{"a"}, 1}, {{"b"}, 2}}};
+  Simulator simulator{applying(listed({{0s, 100, "a"}, {2s, 10, "b"}}), mode)};
+  simulator.run_to(1s);
+  simulator.set("replicat.rep.appliers", "4");
+  simulator.run_to(20s);
+  CHECK_THAT(mean(simulator.results()), exactly((10 + 11 - 2) / 2.0));
 }
 
 TEST_CASE("BATCHSQL's gain follows the size of a row and what can be batched") {

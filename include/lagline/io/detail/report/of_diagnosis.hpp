@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include <lagline/core/setting.hpp>
 #include <lagline/io/diagnosis_text.hpp>
 #include <lagline/io/monitoring_output.hpp>
 #include <lagline/io/report_page.hpp>
