@@ -32,7 +32,7 @@ inline Results simulate(const Scenario& scenario, const Run& run = {}) {
   detail::require_moderate(simulator.layout(), end.count());
   unsigned batches = 0;
   const std::function<bool()> proceed = [&] {
-    if (run.progress && ++batches % 1024 == 0 && !run.progress(simulator.now() / end))
+    if (run.progress && ++batches % 512 == 0 && !run.progress(simulator.now() / end))
       throw Error{"the run was cancelled"};
     return true;
   };

@@ -125,7 +125,7 @@ class Engine {
   /// Advances by one batch, to `until` at most. `held_at(station)` may keep a station from going as far.
   void advance(double until, auto held_at) {
     // Each station starts a batch with a cold cache, which in a large graph is worth a longer batch.
-    const double batch_txns = std::clamp(16 * static_cast<double>(cells_.size()), 1024.0, 4096.0);
+    const double batch_txns = std::clamp(16 * static_cast<double>(cells_.size()), 2048.0, 4096.0);
     double end = std::min(until, now_ + span_);
     for (const Wiring::Turn& turn : wiring_->turns) {
       const std::size_t station = turn.stations.front();

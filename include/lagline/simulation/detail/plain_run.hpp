@@ -40,7 +40,7 @@ class PlainRun {
     const Txn* next = txns.data();
     for (;; ++next) {
       if (next != end && quick(*next)) next = Mixed ? take_apart(next, end, until) : take_quick(next, end, until);
-      if (!Mixed || next == end || !admit<false>(*next, until)) break;
+      if (!Mixed || next == end || !admit<false>(*next, until, tally_)) break;
     }
     position += static_cast<std::uint64_t>(next - txns.data()) + (tangled_ ? 1 : 0);
     clock_ = std::max(clock_, vacant_at_);
@@ -55,7 +55,9 @@ class PlainRun {
   bool quick(const Txn& txn) const { return !Mixed || !(overlaps(rules_[txn], txn.ready) || rules_[txn].scv > 0); }
 
   const Txn* take_quick(const Txn* next, const Txn* end, double until) {
-    while (next != end && quick(*next) && admit<true>(*next, until)) ++next;
+    Tally tally;
+    while (next != end && quick(*next) && admit<true>(*next, until, tally)) ++next;
+    tally_ += tally;
     return next;
   }
 
@@ -65,10 +67,10 @@ class PlainRun {
   }
 
   template <bool Quick>
-  bool admit(const Txn& txn, double until) {
+  bool admit(const Txn& txn, double until, Tally& tally) {
     const Rule& rule = rules_[txn];
     if (txn.ready > until || txn.rows > rule.ordinary_rows) return false;
-    const Index index = running_->size() < places_ ? window_->take_reserved() : vacate<Quick>(until);
+    const Index index = running_->size() < places_ ? window_->take_reserved() : vacate<Quick>(until, tally);
     if (index == no_index) return false;
 
     const double start = clock_ = vacant_at_ > txn.ready ? vacant_at_ : txn.ready;
@@ -89,22 +91,22 @@ class PlainRun {
 
   /// Commits jobs until an applier is free, and gives the last one's place in the window.
   template <bool Quick>
-  Index vacate(double until) {
+  Index vacate(double until, Tally& tally) {
     while (running_->first().finish <= until) {
       if (Mixed && Quick && (out_.room() == 0 || (*window_)[running_->first().job].followers != no_index)) break;
-      if (const Index index = commit_first<Quick>(); Quick || index != no_index) return index;
+      if (const Index index = commit_first<Quick>(tally); Quick || index != no_index) return index;
     }
     return no_index;
   }
 
   /// Gives the job's place in the window, or `no_index` if another has taken its applier over.
   template <bool Quick>
-  Index commit_first() {
+  Index commit_first(Tally& tally) {
     const double finish = running_->first().finish;
     const Index index = running_->pop();
     const Job& job = (*window_)[index];
     vacant_at_ = earliest_ > finish ? earliest_ : finish;
-    tally_.add(job.txn, job.started, finish);
+    tally.add(job.txn, job.started, finish);
     Quick ? out_.put(job.txn, finish) : out_.push(job.txn, finish);
     window_->count_commit();
     if (Quick || job.followers == no_index) return index;
@@ -139,7 +141,7 @@ class PlainRun {
   void settle() {
     join_aside();
     while (!window_->lazy() && running_->next_finish() <= clock_) {
-      if (const Index index = commit_first<false>(); index != no_index) window_->free(index);
+      if (const Index index = commit_first<false>(tally_); index != no_index) window_->free(index);
     }
   }
 
