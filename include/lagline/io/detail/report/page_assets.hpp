@@ -76,8 +76,8 @@ ol > li::before { counter-increment: rank; content: counter(rank); flex: none; w
 ol p { font-weight: 600; }
 code { display: block; width: fit-content; margin: 3px 0; padding: 2px 7px; border-radius: 5px; background: var(--well);
   font: 13px/1.5 ui-monospace, Menlo, Consolas, "DejaVu Sans Mono", monospace; user-select: all; }
-aside { flex: none; width: 350px; }
-aside dl { display: grid; grid-template-columns: 1fr 1.3fr 1fr; gap: 10px; }
+aside { flex: none; width: 370px; }
+aside dl { display: grid; grid-template-columns: 1fr 1.3fr 1.4fr; gap: 10px; }
 aside dd { font-weight: 600; }
 .bar { display: block; height: 6px; margin-top: 6px; border-radius: 3px;
   background: linear-gradient(to right, var(--behind) var(--share), var(--line) var(--share)); }
