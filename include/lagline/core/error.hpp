@@ -38,7 +38,8 @@ class Error : public std::runtime_error {
 
 namespace detail {
 
-[[noreturn, gnu::noinline, gnu::cold]] inline void fail(std::string_view place, std::initializer_list<std::string_view> cause) {
+[[noreturn, gnu::noinline, gnu::cold]] inline void fail(std::string_view place,
+                                                        std::initializer_list<std::string_view> cause) {
   if (place.empty()) throw Error{join(cause)};
   throw Error{std::string{place}, join(cause)};
 }
