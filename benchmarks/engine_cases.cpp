@@ -65,7 +65,7 @@ void add_variants() {
   }
   for (const int stages : {5, 100, 1000}) {
     simulated(fmt::format("{} stages", stages),
-              io::parse_scenario(chain_toml(stages, 50'000.0 / stages), "chain", "."));
+              io::parse_scenario(chain_toml(stages, stages < 100 ? 10'000 : 500), "chain", "."));
   }
   Scenario traced = tandem({"source.src.streams="});
   traced.graph[Node<Source<>>{"src"}].trace = io::parse_trace(trace_csv(1'000'000), "trace");
