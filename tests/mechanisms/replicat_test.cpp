@@ -138,4 +138,18 @@ TEST_CASE("A corrupt record stops its reader, which then skips or replays") {
   CHECK_THAT(peak(back), WithinAbs(100 + 600 / 4.0, 0.51));
 }
 
+TEST_CASE("A heartbeat whose twin was skipped is still a heartbeat") {
+  // Each comes at once by one pump and 20 s later by another. The one of 60 s waits at 70 s, and is skipped.
+  Graph graph;
+  const auto [source, extract, near, replicat, target] =
+      graph.add(Source{"src", Workload{.streams = {even(1e-6)}, .heartbeat = 60s}} | instant_extract() |
+                Pump{"near", {.read = off}} | instant_replicat() | Target{"db"});
+  graph.connect(graph.connect(extract, Pump{"far", {.read = off, .latency = 20s}}), replicat);
+  const Fault corrupt{.stage = "rep", .corrupt = true, .reposition = 5s, .start = 50s, .end = 70s};
+  const Results results = run(graph, 100s, {corrupt});
+  CHECK(results.worst().peak_heartbeat_age == 80s - 20s);
+  CHECK(results.worst().applied_txn == 2);  // the stream's one transaction, by both routes
+  CHECK(results.worst().heartbeat_lag == 20s);
+}
+
 }  // namespace lagline::test::replicat

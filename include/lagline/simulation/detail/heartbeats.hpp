@@ -63,9 +63,12 @@ class HeartbeatLog {
     }
   }
 
-  /// Forgets a transaction that `station` has skipped.
+  /// Forgets a transaction that `station` has skipped. Its twin, which came by another route, may still be read.
   void forget(std::size_t station, const Txn& txn) {
-    if (in_use()) std::erase_if(waiting_[station], [&](const Beat& beat) { return beat.tag == txn.tag; });
+    if (!in_use()) return;
+    std::deque<Beat>& waiting = waiting_[station];
+    if (const auto found = std::ranges::find(waiting, txn.tag, &Beat::tag); found != waiting.end())
+      waiting.erase(found);
   }
 
   /// Stamps the heartbeats among what `station` has written from `first` on. False if there can be none.
