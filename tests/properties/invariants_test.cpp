@@ -42,7 +42,7 @@ void expect_alike(const Snapshot& got, const Snapshot& expected) {
 }
 
 TEST_CASE("Results are the same for any step size") {
-  const auto seed = GENERATE(range(1U, 151U));
+  const auto seed = GENERATE(range(1U, 151U), 1769U, 3847U);  // a skipped twin, and two commits at one instant
   CAPTURE(seed);
   const Scenario scenario = drawn::Builder{seed, true}.scenario;
   Simulator in_one{scenario};

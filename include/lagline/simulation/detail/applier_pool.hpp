@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <lagline/simulation/detail/containers.hpp>
+#include <lagline/simulation/detail/jobs.hpp>
 #include <lagline/stages/schedule.hpp>
 
 namespace lagline::detail {
@@ -33,21 +34,31 @@ class RunningJobs {
       slide();
   }
 
-  void put(double finish, Index job) {
+  std::size_t put(double finish, Index job) {
     std::size_t at = end_++;
     for (; at > begin_ && entries_[at - 1].finish > finish; --at) entries_[at] = entries_[at - 1];
     entries_[at] = {finish, job};
+    return at;
   }
 
-  void insert(double finish, Index job) {
+  /// For a job that may not be the youngest. Of those that finish together, the oldest commits first.
+  void put_in_order(Index job, const Slab<Job>& jobs) {
+    const Job& own = jobs[job];
+    const auto follows = [&](Entry other) { return other.finish == own.finish && jobs[other.job].order > own.order; };
+    for (std::size_t at = put(own.finish, job); at > begin_ && follows(entries_[at - 1]); --at) {
+      std::swap(entries_[at], entries_[at - 1]);
+    }
+  }
+
+  void insert(Index job, const Slab<Job>& jobs) {
     reserve(1);
-    put(finish, job);
+    put_in_order(job, jobs);
   }
 
   /// After finishes have been changed through `all`.
-  void sort() {
+  void sort(const Slab<Job>& jobs) {
     const RunningJobs unsorted = std::exchange(*this, {});
-    for (const Entry entry : unsorted.all()) insert(entry.finish, entry.job);
+    for (const Entry entry : unsorted.all()) insert(entry.job, jobs);
   }
 
   std::span<Entry> all() { return {entries_.data() + begin_, size()}; }

@@ -110,8 +110,7 @@ class PlainRun {
     Quick ? out_.put(job.txn, finish) : out_.push(job.txn, finish);
     window_->count_commit();
     if (Quick || job.followers == no_index) return index;
-    const Index next = window_->hand_over(index);
-    running_->put((*window_)[next].finish, next);
+    running_->put_in_order(window_->hand_over(index), window_->jobs());
     return no_index;
   }
 

@@ -164,7 +164,7 @@ class Scheduler final : public Cloned<Scheduler, Server> {
     Job& job = window_[index];
     job.started = clock_;
     job.finish = clock_ + duration_of(job) * slowness_;
-    running_.insert(job.finish, index);
+    running_.insert(index, window_.jobs());
   }
 
   /// A group pays for its last commit alone.
@@ -202,7 +202,7 @@ class Scheduler final : public Cloned<Scheduler, Server> {
       const double duration = duration_of(job);
       if (*old_duration++ != duration) job.finish = finish = now + job.left * duration * slowness_;
     }
-    running_.sort();
+    running_.sort(window_.jobs());
     paused_since_ = seat.station->paused ? now : infinity;
   }
 
