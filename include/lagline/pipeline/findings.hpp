@@ -14,6 +14,9 @@ namespace lagline {
 
 namespace detail {
 
+/// Adds each Extract that starts further behind than its redo is kept.
+void find_lost_redo(const LayoutData& layout, std::vector<Finding>& found);
+
 /// What the layout alone shows.
 std::vector<Finding> findings_of(const LayoutData& layout);
 

@@ -18,8 +18,12 @@ LAGLINE_INLINE void find_unmatched_tables(const Graph& graph, const LayoutData& 
     for_each_value(stage.settings(), {}, [&](const Setting& setting, std::string_view place) {
       const bool excludes = setting.role == Setting::Role::excluded_tables;
       const std::string pattern = excludes || setting.role == Setting::Role::tables ? setting.field.text() : "";
-      if (pattern.empty() || std::ranges::binary_search(known, std::string_view{pattern})) return;
-      if (std::ranges::any_of(known, [&](std::string_view table) { return matches(pattern, table); })) return;
+      if (pattern.empty()) return;
+      const std::string_view start = std::string_view{pattern}.substr(0, pattern.find_first_of("*?"));
+      for (auto table = std::ranges::lower_bound(known, start); table != known.end() && table->starts_with(start);
+           ++table) {
+        if (matches(pattern, *table)) return;
+      }
       // To exclude what is never written is usual, so that counts only if letter case alone is amiss.
       const auto alike = [&](std::string_view table) { return matches(lower_case(pattern), lower_case(table)); };
       if (excludes && std::ranges::none_of(known, alike)) return;

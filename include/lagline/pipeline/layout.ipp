@@ -14,9 +14,8 @@ LAGLINE_INLINE Layout lay_out(const Scenario& scenario) {
 }
 
 LAGLINE_INLINE Layout lay_out(const Graph& graph, std::span<const Fault> faults, Duration time) {
-  detail::build_layout(Scenario{.graph = graph, .faults = {faults.begin(), faults.end()}});
   return detail::LayoutAccess::wrap(
-      std::make_shared<const detail::LayoutData>(detail::build_layout(graph, faults, time)));
+      std::make_shared<const detail::LayoutData>(detail::checked_layout(graph, faults, time, {})));
 }
 
 }  // namespace lagline

@@ -22,7 +22,11 @@ LAGLINE_INLINE void locate_in(Graph& graph, std::string_view path, std::vector<L
     const std::string_view name = rest.substr(0, end);
     const auto dots = std::ranges::count(name, '.');
     bool exists = false;
-    for (std::size_t position = 0; position < graph.size(); ++position) {
+    // A plain name is looked up, since an import assumes settings of every one of hundreds of stages.
+    const bool plain = name.find_first_of("*?") == std::string_view::npos;
+    const std::size_t first = plain ? graph.find(name).value_or(graph.size()) : 0;
+    const std::size_t last = plain ? std::min(first + 1, graph.size()) : graph.size();
+    for (std::size_t position = first; position < last; ++position) {
       const AnyStage& stage = graph.stage(position);
       if (stage.kind() != kind || !matches(name, stage.name()) || std::ranges::count(stage.name(), '.') < dots)
         continue;

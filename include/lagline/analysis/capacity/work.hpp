@@ -77,7 +77,6 @@ inline std::vector<KeyChance> likeliest_passing(const LayoutData& layout, std::u
 
 /// The share of an inflow that each of its threads gets. The likeliest keys are followed to their threads one by one.
 inline std::vector<double> thread_shares(const LayoutData& layout, const Inflow& inflow) {
-  constexpr std::size_t followed_keys = 1024;
   const int threads = inflow.law.threads;
   std::vector<double> shares(static_cast<std::size_t>(threads));
   double rest = 1;

@@ -8,11 +8,8 @@
 #include <tuple>
 #include <vector>
 
-#include <boost/property_map/vector_property_map.hpp>
-
-#include <boost/pending/disjoint_sets.hpp>
-
 #include <lagline/io/parameters/topology.hpp>
+#include <lagline/pipeline/disjoint_sets.hpp>
 
 /// Which processes work on the same database.
 namespace lagline::io::detail::prm {
@@ -53,9 +50,7 @@ inline std::string database_name(const Topology& topology, const std::vector<std
 /// Processes that know a database by the same name share it, and one that names none joins the first that is no
 /// handler's. A stand-in has its own.
 inline std::vector<SharedDatabase> databases_of(const Topology& topology, Group::Role role, StageNamer& namer) {
-  using Numbers = boost::vector_property_map<std::size_t>;
-  boost::disjoint_sets<Numbers, Numbers> sets{Numbers{}, Numbers{}};
-  for (std::size_t index = 0; index < topology.members.size(); ++index) sets.make_set(index);
+  auto sets = lagline::detail::single_sets(topology.members.size());
   std::map<std::string, std::size_t> first_with;
   std::optional<std::size_t> first;
   std::vector<std::size_t> users;

@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include <lagline/pipeline/finding.hpp>
@@ -51,6 +52,15 @@ class RouteAudit {
   }
 
  private:
+  /// What becomes of a sample of keys.
+  struct Coverage {
+    std::uint64_t sampled = 0;
+    double lost = 0;
+    std::map<std::size_t, double> doubled{};  ///< By Target: the keys that arrive more than once.
+  };
+  using Signature =
+      std::vector<std::tuple<std::size_t, double, std::vector<std::tuple<std::uint64_t, double, double, bool>>>>;
+
   /// Ranges are hashes, so a sample of keys stands for all.
   static std::uint64_t samples(const std::vector<Delivery>& ways) {
     return std::ranges::all_of(ways, [](const Delivery& way) { return way.substream->range_tests.empty(); }) ? 1
@@ -63,23 +73,40 @@ class RouteAudit {
     return join({all ? "all" : "about " + exact_digits(percent) + "% of the", " rows of '", part.table, "'"});
   }
 
-  void check_coverage(const Origin& origin, const Part& part, std::vector<Finding>& found) {
-    const std::vector<Delivery>& ways = deliveries_[&part];
-    const std::uint64_t sampled = samples(ways);
-    double lost = 0;
-    std::map<std::size_t, double> doubled;
+  /// Equal for lists of ways that carry the same keys as often to the same Targets.
+  static Signature signature_of(const std::vector<Delivery>& ways) {
+    Signature all;
+    for (const Delivery& way : ways) {
+      auto& cuts = std::get<2>(all.emplace_back(way.path->target, way.routes, 0));
+      for (const RangeTest& cut : way.substream->range_tests)
+        cuts.emplace_back(cut.columns, cut.low, cut.high, cut.inside);
+    }
+    return all;
+  }
+
+  /// Thousands of tables may take the same ranges, so their keys are sampled once.
+  const Coverage& coverage_of(const std::vector<Delivery>& ways) {
+    const auto [entry, is_new] = coverages_.try_emplace(signature_of(ways));
+    Coverage& coverage = entry->second;
+    if (!is_new) return coverage;
+    coverage.sampled = samples(ways);
     std::map<std::size_t, double> routes;
-    for (std::uint64_t key = 0; key < sampled; ++key) {
-      for (auto& entry : routes) entry.second = 0;
+    for (std::uint64_t key = 0; key < coverage.sampled; ++key) {
+      for (auto& each : routes) each.second = 0;
       bool arrives = false;
       for (const Delivery& way : ways) {
         if (!way.carries(key)) continue;
         arrives = true;
         routes[way.path->target] += way.routes;
       }
-      lost += arrives ? 0 : 1;
-      for (const auto& [target, count] : routes) doubled[target] += count > 1 ? 1 : 0;
+      coverage.lost += arrives ? 0 : 1;
+      for (const auto& [target, count] : routes) coverage.doubled[target] += count > 1 ? 1 : 0;
     }
+    return coverage;
+  }
+
+  void check_coverage(const Origin& origin, const Part& part, std::vector<Finding>& found) {
+    const auto& [sampled, lost, doubled] = coverage_of(deliveries_[&part]);
     if (lost > 0)
       add(found, Finding::Kind::never_applied, origin.source, share_of(part, lost, sampled) + " reach no Target");
     for (const auto& [target, keys] : doubled) {
@@ -93,10 +120,8 @@ class RouteAudit {
     for (const Delivery& one : deliveries_[&child]) {
       for (const Delivery& other : deliveries_[&parent]) {
         if (one.path == other.path || one.path->target != other.path->target) continue;
-        std::uint64_t key = 0;
-        const std::uint64_t sampled = samples({one, other});
-        while (key < sampled && !(one.carries(key) && other.carries(key))) ++key;
-        if (key == sampled) continue;
+        const auto& doubled = coverage_of({{one.path, one.substream, 1}, {other.path, other.substream, 1}}).doubled;
+        if (doubled.empty() || doubled.begin()->second == 0) continue;
         return add(found, Finding::Kind::routed_apart, one.path->target,
                    join({"'", child.table, "' references '", parent.table, "', but ", name(one.path->replicat), " and ",
                          name(other.path->replicat), " apply them apart, so a child can arrive before its parent"}));
@@ -114,6 +139,7 @@ class RouteAudit {
   std::map<const Part*, std::vector<Delivery>> deliveries_;
   std::map<std::pair<std::size_t, std::string>, const Part*> by_table_;
   std::set<std::pair<std::size_t, std::string>> said_;
+  std::map<Signature, Coverage> coverages_;
 };
 
 }  // namespace lagline::detail

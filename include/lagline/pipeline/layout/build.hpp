@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -8,6 +9,11 @@
 
 /// How the solvers get a layout. Each function throws an `Error` that names the stage and the cause.
 namespace lagline::detail {
+
+/// Checks a graph and its faults, and lays it out under those that hold at `time`, or else under none. `start` is the
+/// time of day at time 0.
+LayoutData checked_layout(const Graph& graph, std::span<const Fault> faults, std::optional<Duration> time,
+                          Duration start);
 
 /// Checks a graph and lays it out, with no fault.
 LayoutData build_layout(const Graph& graph);

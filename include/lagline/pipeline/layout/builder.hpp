@@ -66,6 +66,7 @@ class LayoutBuilder {
       for (Part& part : origin.parts) {
         const std::string& owner = part.references.empty() ? part.table : part.references;
         part.key_space = key_spaces_.try_emplace(owner, static_cast<std::uint32_t>(key_spaces_.size())).first->second;
+        keep_likeliest(origin, whole.part_rows.size(), 1);
         whole.part_rows.push_back(part.rows);
       }
       layout_.origins.push_back(std::move(origin));

@@ -13,8 +13,10 @@
 /// Whether a fault makes sense at the stage that it names.
 namespace lagline::detail {
 
-inline void check_table(const LayoutData& layout, std::size_t target, const std::string& pattern,
-                        std::string_view place) {
+/// Throws `Error` if a fault that fits its stage names a table that does not get there.
+inline void check_table(const Fault& fault, const Graph& graph, const LayoutData& layout, std::string_view place) {
+  if (fault.table.empty()) return;
+  const std::size_t target = graph.index(fault.stage);
   std::vector<std::string_view> known;
   for (const ApplyPath& path : layout.paths) {
     if (path.target != target) continue;
@@ -22,14 +24,14 @@ inline void check_table(const LayoutData& layout, std::size_t target, const std:
       for (const Part& part : layout.origin_of(inflow.substream).parts) known.emplace_back(part.table);
     }
   }
-  if (std::ranges::none_of(known, [&](std::string_view table) { return matches(pattern, table); })) {
+  if (std::ranges::none_of(known, [&](std::string_view table) { return matches(fault.table, table); })) {
     fail(below(place, "table"),
-         {"no table '", pattern, "' reaches ", layout.stages[target].name, suggestion(pattern, known)});
+         {"no table '", fault.table, "' reaches ", layout.stages[target].name, suggestion(fault.table, known)});
   }
 }
 
-/// Throws `Error` unless `fault` can strike this pipeline. `place` is as in `fault.0`.
-inline void require_fitting(Fault fault, const Graph& graph, const LayoutData& layout, std::string_view place) {
+/// Throws `Error` unless `fault` can strike its stage. `place` is as in `fault.0`.
+inline void require_fitting(Fault fault, const Graph& graph, std::string_view place) {
   const auto require = [&](bool holds, std::string_view key, std::string_view cause) {
     if (!holds) fail(key.empty() ? std::string{place} : below(place, key), {cause});
   };
@@ -38,7 +40,8 @@ inline void require_fitting(Fault fault, const Graph& graph, const LayoutData& l
   std::size_t index = 0;
   at_place(below(place, "stage"), [&] { index = graph.index(fault.stage); });
   const AnyStage& stage = graph.stage(index);
-  const bool custom = stage.is_process() && layout.stations[*layout.stages[index].main].kind == Station::Kind::custom;
+  const Abilities has = stage.abilities();
+  const bool custom = stage.is_process() && has.behaviour;
   const bool checkpoints = fault.checkpoints != Checkpoints::normal;
 
   require(fault.end >= fault.start, "end", "is before the fault's start");
@@ -53,9 +56,8 @@ inline void require_fitting(Fault fault, const Graph& graph, const LayoutData& l
   require(!fault.lock || stage.takes<Sql>(), "lock", "belongs to a Target");
   require(!fault.corrupt || stage.is_process(), "corrupt", "belongs to the process that reads the record");
   require(fault.reposition == Duration{} || fault.corrupt, "reposition", "needs corrupt = true");
-  require(-fault.reposition <= layout.stages[index].intake.retain, "reposition", "goes back beyond the stage's retain");
+  require(-fault.reposition <= has.intake.retain, "reposition", "goes back beyond the stage's retain");
   require(!checkpoints || stage.takes<Redo>(), "checkpoints", "belongs to an Extract");
-  if (!fault.table.empty()) check_table(layout, index, fault.table, place);
 }
 
 }  // namespace lagline::detail

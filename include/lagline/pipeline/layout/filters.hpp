@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <iterator>
+#include <functional>
+#include <initializer_list>
 #include <numeric>
 #include <span>
 #include <string>
@@ -119,6 +120,7 @@ inline FilterRoute route_by_range(LayoutData& layout, std::uint32_t substream, c
 
   const auto keyed = std::ranges::find_if(divided, [&](std::size_t part) { return origin.has_keys(part); });
   test.part = keyed == divided.end() ? 0 : *keyed;
+  keep_likeliest(layout.origins[inside.origin], test.part, followed_keys);
   inside.range_tests.push_back(test);
   const double share = share_passing(origin, inside.range_tests);
   if (spreads(origin)) {
@@ -133,33 +135,52 @@ inline FilterRoute route_by_range(LayoutData& layout, std::uint32_t substream, c
 }
 
 /// Sorts by substream, and counts the routes of a substream that stands twice.
-inline std::vector<Inflow> gathered(std::vector<Inflow> inflows) {
+inline void gather(std::vector<Inflow>& inflows) {
+  if (std::ranges::adjacent_find(inflows, std::ranges::greater_equal{}, &Inflow::substream) == inflows.end()) return;
   std::ranges::sort(inflows, {}, &Inflow::substream);
-  std::vector<Inflow> once;
-  once.reserve(inflows.size());
-  for (const Inflow& inflow : inflows) {
-    if (once.empty() || once.back().substream != inflow.substream)
-      once.push_back({.substream = inflow.substream, .routes = 0});
-    once.back().routes += inflow.routes;
+  auto last = inflows.begin();
+  for (const Inflow& inflow : std::span{inflows}.subspan(1)) {
+    if (inflow.substream == last->substream) {
+      last->routes += inflow.routes;
+    } else {
+      *++last = inflow;
+    }
   }
-  return once;
+  inflows.erase(last + 1, inflows.end());
 }
 
-/// The substreams that leave a station, with no law yet.
-inline std::vector<Inflow> leaving(const LayoutData& layout, const Station& station) {
-  std::vector<Inflow> inflows;
-  inflows.reserve(station.inflows.size());
+/// Calls `visit(substream, routes)` for all that leaves a station. After a filter, a substream may come twice.
+void for_each_leaving(const LayoutData& layout, const Station& station, auto visit) {
   for (const Inflow& inflow : station.inflows) {
     if (station.kind == Station::Kind::filter) {
       for (const std::uint32_t substream : {inflow.route.passing, inflow.route.failing}) {
-        if (substream != FilterRoute::dropped) inflows.push_back({substream, inflow.routes});
+        if (substream != FilterRoute::dropped) visit(substream, inflow.routes);
       }
     } else if (station.kind != Station::Kind::capture ||
                layout.origin_of(inflow.substream).kind != Origin::Kind::opening) {
-      inflows.push_back({inflow.substream, inflow.routes});
+      visit(inflow.substream, inflow.routes);
     }
   }
-  return station.kind == Station::Kind::filter ? gathered(std::move(inflows)) : inflows;
+}
+
+/// The substreams that leave any of `stations`, in order and with no law yet.
+inline std::vector<Inflow> leaving(const LayoutData& layout, std::initializer_list<const Station*> stations) {
+  std::size_t count = 0;
+  for (const Station* station : stations) for_each_leaving(layout, *station, [&](std::uint32_t, double) { ++count; });
+  std::vector<Inflow> inflows;
+  inflows.reserve(count);
+  for (const Station* station : stations) {
+    for_each_leaving(layout, *station, [&](std::uint32_t substream, double routes) {
+      inflows.emplace_back().substream = substream;
+      inflows.back().routes = routes;
+    });
+  }
+  gather(inflows);
+  return inflows;
+}
+
+inline std::vector<Inflow> leaving(const LayoutData& layout, const Station& station) {
+  return leaving(layout, {&station});
 }
 
 }  // namespace lagline::detail

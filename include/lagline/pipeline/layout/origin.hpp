@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <memory>
 #include <span>
 #include <string>
@@ -17,6 +18,11 @@
 /// What the Sources write, and what is left of it after filters. Plain data, with times in seconds.
 namespace lagline::detail {
 
+struct KeyChance {
+  std::uint64_t key;
+  double chance;
+};
+
 /// The rows of one table in an origin's transactions.
 struct Part {
   std::string table{};
@@ -27,6 +33,8 @@ struct Part {
   double batchable = 1;
   bool lobs = false;
   std::uint32_t key_space = 0;  ///< Parts with the same number share their keys.
+  /// The start of `likeliest_keys`, kept because each of a Zipf law's costs a power, and every station asks for them.
+  std::vector<KeyChance> likeliest{};
 };
 
 /// One kind of transaction that a Source writes.
@@ -65,11 +73,6 @@ struct Origin {
   }
 };
 
-struct KeyChance {
-  std::uint64_t key;
-  double chance;
-};
-
 /// Up to `limit` of a part's keys, likeliest first, each with the chance that one pick falls on it.
 inline std::vector<KeyChance> likeliest_keys(const Origin& origin, std::size_t part, std::size_t limit) {
   std::vector<KeyChance> keys;
@@ -82,12 +85,24 @@ inline std::vector<KeyChance> likeliest_keys(const Origin& origin, std::size_t p
     return keys;
   }
   const Keys& law = origin.parts[part].keys;
-  const double hottest = pick_chance(law, 0, 1);
-  for (std::uint64_t key = 0; key < std::min<std::uint64_t>(law.count, limit); ++key) {
+  const std::span<const KeyChance> kept = origin.parts[part].likeliest;
+  keys.reserve(static_cast<std::size_t>(std::min<std::uint64_t>(law.count, limit)));
+  std::ranges::copy(kept.first(std::min(limit, kept.size())), std::back_inserter(keys));
+  const double hottest = kept.empty() ? pick_chance(law, 0, 1) : kept.front().chance;
+  for (std::uint64_t key = keys.size(); key < std::min<std::uint64_t>(law.count, limit); ++key) {
     keys.push_back({key, law.pick == Pick::zipf ? hottest * zipf_weight(key, key + 1, law.skew) : hottest});
   }
   return keys;
 }
+
+/// Makes a part keep its first `count` of `likeliest_keys`, if they are costly.
+inline void keep_likeliest(Origin& origin, std::size_t part, std::size_t count) {
+  Part& own = origin.parts[part];
+  if (own.keys.pick == Pick::zipf && own.likeliest.size() < count) own.likeliest = likeliest_keys(origin, part, count);
+}
+
+/// How many of the likeliest keys are followed one by one to their range or thread. The rest spread evenly.
+inline constexpr std::size_t followed_keys = 1024;
 
 /// A test on the hash of a transaction's first key in `part`. A transaction without one has a key of its own.
 struct RangeTest {
@@ -132,7 +147,7 @@ inline double share_passing(const Origin& origin, std::span<const RangeTest> cut
     }
     double passing = 0;
     double rest = 1;
-    for (const auto [key, chance] : likeliest_keys(origin, first.part, 1024)) {
+    for (const auto [key, chance] : likeliest_keys(origin, first.part, followed_keys)) {
       passing += passes(first.position(key)) ? chance : 0;
       rest -= chance;
     }

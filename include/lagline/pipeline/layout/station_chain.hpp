@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <iterator>
 #include <span>
 #include <utility>
 #include <vector>
@@ -64,9 +63,8 @@ class StationChain {
     if (feeds.size() == 1) return feeds.front();
     const std::size_t left = merged(feeds.first(feeds.size() / 2));
     const std::size_t right = merged(feeds.subspan(feeds.size() / 2));
-    std::vector<Inflow> inflows = leaving(*layout_, layout_->stations[left]);
-    std::ranges::copy(leaving(*layout_, layout_->stations[right]), std::back_inserter(inflows));
-    return push({Kind::merge, stage_, queue_, {left, right}, gathered(std::move(inflows))});
+    const std::vector<Station>& stations = layout_->stations;
+    return push({Kind::merge, stage_, queue_, {left, right}, leaving(*layout_, {&stations[left], &stations[right]})});
   }
 
   LayoutData* layout_;
