@@ -33,13 +33,14 @@ std::string cause_of(Scenario scenario, const ForecastOptions& options, const Fo
       set(scenario, stage.kind + '.' + stage.name + ".backlog", std::to_string(seconds) + " s");
     }
   }
-  return queue_cause(scenario, as_results(result));
+  return queue_cause(scenario, as_results(result), *options.capacities);
 }
 
 std::string run(const Arguments& arguments) {
   ForecastOptions options{.from = arguments.get<Duration>("--from", Range::time()).value_or(Duration{}),
                           .to = arguments.get<Duration>("--to", Range::span()),
-                          .objective = arguments.get<Duration>("--objective", Range::time())};
+                          .objective = arguments.get<Duration>("--objective", Range::time()),
+                          .capacities = CapacityCache{}};
   if (arguments.has("--start") || arguments.has("--backlog")) options.start = start_of(arguments);
   if (arguments.has("--until-caught-up")) options.outlook = Outlook::until_caught_up;
   const Scenario scenario = load(arguments);

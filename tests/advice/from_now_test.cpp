@@ -39,6 +39,18 @@ TEST_CASE("a backlog is judged from now, as far ahead as it takes") {
              WithinRel((1 + 15 * 2.5) * 3600, 1e-3));
 }
 
+TEST_CASE("more appliers at several Targets have one caveat for all") {
+  Scenario scenario = behind();
+  scenario.graph.add(Replicat{"twin", Parallel{.appliers = 8, .apply = 1575_rows_per_s}, {.backlog = 14h}} |
+                     Target{"copy"});
+  scenario.graph.connect(scenario.graph.stage(scenario.graph.inputs(scenario.graph.index("rep")).front()).name(),
+                         "twin");
+  const Advice advice = advise(scenario);
+  const Prospect& entry = alone(advice.advice, "appliers=16");
+  REQUIRE(entry.caveats.size() == 1);
+  CHECK_THAT(entry.caveats[0].caught_up_at->count(), WithinRel(catch_up_s(12 * 1575), 1e-3));
+}
+
 TEST_CASE("more appliers say what they assume, and what they give if they scale poorly") {
   const Prospect first = advise(behind()).advice.front();
   CHECK(std::ranges::count(first.assumptions, "target.db.contention", &Assumption::setting) == 1);

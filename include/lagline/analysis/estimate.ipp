@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
 #include <string>
@@ -23,13 +24,13 @@ inline bool is_heartbeat(const LayoutData& layout, const SubstreamLag& lag) {
   return layout.origin_of(lag.substream).kind == Origin::Kind::heartbeat;
 }
 
-inline LagEstimate lag_of(const LayoutData& layout, std::string name, std::span<const SubstreamLag> lags) {
-  LagEstimate figures{.name = std::move(name)};
+inline LagEstimate lag_of(const LayoutData& layout, std::string name, std::span<const SubstreamLag> lags, bool waits) {
+  LagEstimate figures{.name = std::move(name), .unstable = std::ranges::any_of(lags, &SubstreamLag::unstable)};
+  if (!waits) return figures;
   SubstreamLag txns;
   SubstreamLag beats;
   for (const SubstreamLag& lag : lags) (is_heartbeat(layout, lag) ? beats : txns).blend(lag);
   figures.txn_rate = TxnRate{txns.rate};
-  figures.unstable = txns.unstable || beats.unstable;
   figures.approximate = txns.approximate;
   if (beats.rate > 0 && !beats.unstable) figures.heartbeat_lag = Duration{beats.mean_lag()};
   if (txns.rate == 0 || txns.unstable) return figures;
@@ -52,11 +53,12 @@ inline TargetEstimate target_of(const LayoutData& layout, const SteadyStateSolve
   std::vector<SubstreamLag> all;
   for (const ApplyPath& path : paths) {
     const std::span<const SubstreamLag> lags = solved.leaving(path.station);
-    target.paths.push_back(lag_of(layout, layout.stages[path.replicat].name, lags));
+    target.paths.push_back(lag_of(layout, layout.stages[path.replicat].name, lags, solved.has_waits()));
     target.active_sessions += solved.working(path.replicat);
     all.insert(all.end(), lags.begin(), lags.end());
   }
-  static_cast<LagEstimate&>(target) = paths.size() == 1 ? target.paths.front() : lag_of(layout, {}, all);
+  static_cast<LagEstimate&>(target) =
+      paths.size() == 1 ? target.paths.front() : lag_of(layout, {}, all, solved.has_waits());
   target.name = stage.name;
   for (const SubstreamLag& lag : all) {
     if (stage.resources.site.empty() || is_heartbeat(layout, lag)) continue;
@@ -65,13 +67,9 @@ inline TargetEstimate target_of(const LayoutData& layout, const SteadyStateSolve
   return target;
 }
 
-}  // namespace detail::estimation
-
-namespace detail {
-
-LAGLINE_INLINE Estimate estimate_layout(const LayoutData& layout, const CapacityCache& capacities) {
-  estimation::SteadyStateSolver solved{layout, CapacityCacheAccess::trials(capacities)};
-  estimation::Exchanges exchanges;
+inline Estimate solve(const LayoutData& layout, const CapacityCache& capacities, bool waits) {
+  SteadyStateSolver solved{layout, CapacityCacheAccess::trials(capacities), waits};
+  Exchanges exchanges;
   Estimate result;
   std::vector<ApplyPath> paths = layout.paths;
   std::ranges::sort(paths, {}, [](const ApplyPath& path) { return std::pair{path.target, path.replicat}; });
@@ -84,24 +82,28 @@ LAGLINE_INLINE Estimate estimate_layout(const LayoutData& layout, const Capacity
   for (std::size_t stage = 0; stage < layout.stages.size(); ++stage) {
     if (layout.stages[stage].main) result.stages.push_back(solved.take_figures(stage));
   }
-  add_conflicts(layout, exchanges, result);
+  if (waits) add_conflicts(layout, exchanges, result);
   return result;
 }
 
-}  // namespace detail
+}  // namespace detail::estimation
+
+LAGLINE_INLINE Estimate detail::estimate_loads(const LayoutData& layout, const CapacityCache& capacities) {
+  return estimation::solve(layout, capacities, /*waits=*/false);
+}
 
 LAGLINE_INLINE Estimate estimate(const Layout& layout, const CapacityCache& capacities) {
-  return detail::estimate_layout(detail::LayoutAccess::data(layout), capacities);
+  return detail::estimation::solve(detail::LayoutAccess::data(layout), capacities, /*waits=*/true);
 }
 
 LAGLINE_INLINE Estimate estimate(const Graph& graph, const CapacityCache& capacities) {
-  Estimate result = detail::estimate_layout(detail::build_layout(graph), capacities);
+  Estimate result = detail::estimation::solve(detail::build_layout(graph), capacities, /*waits=*/true);
   result.assumptions = assumptions(graph);
   return result;
 }
 
 LAGLINE_INLINE Estimate estimate(const Scenario& scenario, const CapacityCache& capacities) {
-  Estimate result = detail::estimate_layout(detail::build_layout(scenario), capacities);
+  Estimate result = detail::estimation::solve(detail::build_layout(scenario), capacities, /*waits=*/true);
   result.assumptions = assumptions(scenario);
   return result;
 }

@@ -9,6 +9,8 @@
 
 #include <lagline/analysis/estimate.hpp>
 #include <lagline/analysis/forecast.hpp>
+#include <lagline/analysis/forecast/conflicts.hpp>
+#include <lagline/analysis/forecast/of_layout.hpp>
 #include <lagline/analysis/forecast/outlook.hpp>
 #include <lagline/analysis/forecast/readout.hpp>
 #include <lagline/core/in_words.hpp>
@@ -60,11 +62,19 @@ inline std::vector<Finding> replace_backlogs(const ForecastStart& start, const G
   return lost;
 }
 
-/// Fills in a frame's figures, and gives the number of segments that this took.
-inline double solve(const Problem& problem, Forecast& frame) {
+/// What solving has taken.
+struct Effort {
+  double segments = 0;  ///< `Solver::segments`, of the last pass.
+  Duration cost{};      ///< Of all passes.
+};
+
+/// Fills in a frame's figures.
+inline void solve(const Problem& problem, Extent extent, Forecast& frame, Effort& effort) {
   const Solver solved{problem, {frame.from.count(), frame.to.count()}};
   read_figures(*problem.scenario, solved, frame);
-  return solved.segments();
+  if (extent == Extent::whole) frame.conflict_window = conflict_window(solved.layout(), frame);
+  if (frame.conflict_window) frame.conflicts = whole_count(conflicts_of(solved));
+  effort = {solved.segments(), effort.cost + solved.cost()};
 }
 
 /// Sets each open path's `never_catches_up` that `latest` shows, and gives the horizon that the others need.
@@ -86,8 +96,8 @@ double horizon_for_open_paths(CatchUpOutlook& outlook, const Forecast& latest, F
 
 /// Forecasts ever further from `frame`, until each lag of `result` has caught up or never will, or the cost is too
 /// high.
-inline void look_ahead(const Problem& problem, const CapacityCache& capacities, Outlook how, Forecast frame,
-                       double segments, Forecast& result) {
+inline void look_ahead(const Problem& problem, const CapacityCache& capacities, Outlook how, Extent extent,
+                       Forecast frame, Forecast& result, Effort& effort) {
   constexpr double most_segments = 5e5;
   const auto spell_end = [&, end = result.to.count()](const LagForecast& later) -> std::optional<Duration> {
     const std::vector<Span> spells = later.curve.above(frame.lag_threshold.count());
@@ -100,11 +110,15 @@ inline void look_ahead(const Problem& problem, const CapacityCache& capacities, 
   while (true) {
     const double needed = horizon_for_open_paths(outlook, further ? *further : result, result, is_over);
     const double affordable =
-        problem.start + (frame.to.count() - problem.start) * most_segments / std::max(1.0, segments);
+        problem.start + (frame.to.count() - problem.start) * most_segments / std::max(1.0, effort.segments);
     const double horizon = std::min({needed, affordable, limits::seconds});
     if (horizon <= frame.to.count() + 0.01 * (frame.to - frame.from).count()) break;
     frame.to = Duration{horizon};
-    segments = solve(problem, how == Outlook::if_draining ? further.emplace(frame) : (result = frame));
+    if (how == Outlook::if_draining) {
+      solve(problem, Extent::lag, further.emplace(frame), effort);
+    } else {
+      solve(problem, extent, result = frame, effort);
+    }
   }
   for (std::size_t index = 0; index < result.targets.size(); ++index) {
     TargetForecast& target = result.targets[index];
@@ -128,7 +142,7 @@ inline void note_fragile_stages(const LayoutData& layout, const CapacityCache& c
     const bool groups = appliers.schedule.group_rows > 0 && !appliers.schedule.by_thread;
     if (!groups && !layout.stages[path.target].resources.depends_on_load()) continue;
     if (!result.path(stage.name).recovered_at) continue;
-    if (!steady) steady = estimate_layout(layout, capacities);
+    if (!steady) steady = estimate_loads(layout, capacities);
     if (!steady->stage(stage.name).unstable) continue;
     result.approximations.push_back(stage.name +
                                     " keeps up only while no backlog forms, and chance alone may start one");
@@ -174,28 +188,38 @@ inline StageFigures stage_figures(const StageForecast& stage) {
 
 }  // namespace detail::forecasting
 
-LAGLINE_INLINE Forecast forecast(const Scenario& scenario, const ForecastOptions& options) {
-  namespace forecasting = detail::forecasting;
-  const auto layout = std::make_shared<detail::LayoutData>(detail::build_layout(scenario));
+LAGLINE_INLINE detail::CostedForecast detail::forecast_layout(const Scenario& scenario,
+                                                              const std::shared_ptr<const LayoutData>& layout,
+                                                              const ForecastOptions& options, Extent extent) {
   const Forecast frame = forecasting::frame_of(scenario, options);
-  const ForecastStart start = options.start.value_or(ForecastStart{});
-  std::vector<Finding> lost;
-  if (!start.backlogs.empty()) lost = forecasting::replace_backlogs(start, scenario.graph, *layout);
   const CapacityCache capacities = options.capacities ? *options.capacities : CapacityCache{};
-  const forecasting::Problem problem{&scenario, layout, &detail::CapacityCacheAccess::trials(capacities),
-                                     start.at.count()};
-
+  const forecasting::Problem problem{&scenario, layout, &CapacityCacheAccess::trials(capacities),
+                                     options.start ? options.start->at.count() : 0};
   Forecast result = frame;
-  const double segments = forecasting::solve(problem, result);
+  forecasting::Effort effort;
+  forecasting::solve(problem, extent, result, effort);
   const auto open = [](const TargetForecast& target) { return !target.caught_up_at || !target.recovered_at; };
-  if (options.outlook != Outlook::none && std::ranges::any_of(result.targets, open)) {
-    forecasting::look_ahead(problem, capacities, options.outlook, frame, segments, result);
+  if (options.outlook != Outlook::none && std::ranges::any_of(result.targets, open))
+    forecasting::look_ahead(problem, capacities, options.outlook, extent, frame, result, effort);
+  result.growing_queue = growing_queue(*layout, as_results(result));
+  if (extent == Extent::whole) {
+    forecasting::read_phases(scenario.graph, result);
+    forecasting::note_fragile_stages(*layout, capacities, result);
+    result.findings = findings_of(scenario, *layout, result.to);
+    result.assumptions = assumptions(scenario);
+  } else {
+    find_lost_redo(*layout, result.findings);
   }
-  forecasting::note_fragile_stages(*layout, capacities, result);
-  result.growing_queue = detail::growing_queue(*layout, as_results(result));
-  result.findings = detail::findings_of(scenario, *layout, result.to);
+  return {std::move(result), effort.cost};
+}
+
+LAGLINE_INLINE Forecast forecast(const Scenario& scenario, const ForecastOptions& options) {
+  const auto layout = std::make_shared<detail::LayoutData>(detail::build_layout(scenario));
+  std::vector<Finding> lost;
+  if (options.start && !options.start->backlogs.empty())
+    lost = detail::forecasting::replace_backlogs(*options.start, scenario.graph, *layout);
+  Forecast result = detail::forecast_layout(scenario, layout, options, detail::Extent::whole).figures;
   result.findings.insert(result.findings.end(), lost.begin(), lost.end());
-  result.assumptions = assumptions(scenario);
   return result;
 }
 

@@ -128,8 +128,9 @@ class Adviser {
 
   Advice verdict(const Outcome& as_is, const Cause& cause) const {
     const Scenario& base = question_.base();
-    const bool looked_ahead = method_ == Method::forecast && question_.by_catch_up();
-    const Outcome shown = looked_ahead ? trials_->solve(base, method_, false) : as_is;
+    const bool looked_ahead =
+        method_ == Method::forecast && question_.by_catch_up() && as_is.results.time != base.horizon;
+    const Outcome shown = looked_ahead ? trials_->solve(base, method_, false, {}, Extent::whole) : as_is;
     Advice advice{shown.results.worst().name, Duration{shown.peak}, moment(shown.recovery), base.horizon,
                   base.lag_threshold};
     if (as_is.results.lagged()) {

@@ -37,7 +37,7 @@ class CauseFinder {
         shares_{TimeAccount{scenario.graph, layout_, stage_}.add_steady_load().shares()} {}
 
   Cause find() && {
-    weigh_load(estimate_layout(layout_, capacities_).stage(name()));
+    weigh_load(estimate_loads(layout_, capacities_).stage(name()));
     for (const Fault& fault : scenario_->faults) weigh_fault(fault);
     weigh_size(largest_at(layout_, stage_));
     weigh_waits(graph().stage(stage_).abilities());
@@ -116,7 +116,7 @@ class CauseFinder {
       cause = {when + ", and transactions that need it wait", "an applier waits for as long as the lock is held",
                span.count()};
     } else if (fault.capacity || fault.cost) {
-      const Estimate under = estimate_layout(build_layout(*scenario_, scenario_->faults, fault.start), capacities_);
+      const Estimate under = estimate_loads(build_layout(*scenario_, scenario_->faults, fault.start), capacities_);
       cause = overload(under.stage(name()), span, {});
       cause.account = join({when, ", during which ", cause.account});
       if (fault.capacity) cause.obstacle = join({"the fault sets the rate of ", name(), " while it lasts"});

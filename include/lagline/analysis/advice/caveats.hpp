@@ -26,7 +26,7 @@ class CaveatWriter {
         trials_{&trials},
         method_{question.by_catch_up() ? trials.search_method() : method},
         layout_{build_layout(question.base())},
-        steady_{estimate_layout(layout_, trials.capacities())} {}
+        steady_{estimate_loads(layout_, trials.capacities())} {}
 
   /// Adds the assumptions of more appliers. With `figures`, adds the caveats and the range too, which takes runs.
   void add_to(Prospect& entry, const Plan& plan, const Scenario& posed, bool figures) const {
@@ -38,9 +38,10 @@ class CaveatWriter {
         if (target != nullptr) targets.insert(posed.graph.index(target->name()));
       }
     }
-    const LayoutData changed = targets.empty() ? LayoutData{} : build_layout(posed);
-    for (const std::size_t target : targets) add_scaling(entry, posed, changed, target, figures);
+    Doubt halved{"each added applier does half as much as the present ones", {}, {}};
+    for (const std::size_t target : targets) add_scaling(entry, posed.graph, target, halved);
     if (!figures) return;
+    if (!halved.set.empty()) add_caveat(entry, with(posed, halved.set), halved.premise, halved.check);
     for (const Step& step : plan.steps) {
       for (const Doubt& doubt : step.doubts) add_caveat(entry, with(posed, doubt.set), doubt.premise, doubt.check);
     }
@@ -69,11 +70,11 @@ class CaveatWriter {
 
  private:
   /// The most appliers that all Replicats of a Target run.
-  static int appliers_at(const LayoutData& layout, std::size_t target) {
+  static int appliers_at(const Graph& graph, std::size_t target) {
     int count = 0;
-    for (const ApplyPath& path : layout.paths) {
-      const Station& station = layout.stations[*layout.stages[path.replicat].main];
-      if (path.target == target) count += std::max(station.servers, station.schedule.max_appliers);
+    for (const std::size_t replicat : graph.inputs(target)) {
+      const AnyStage& stage = graph.stage(replicat);
+      count += std::max(stage.law(ProcessStep::service, {})->servers, stage.abilities().schedule.max_appliers);
     }
     return count;
   }
@@ -104,25 +105,26 @@ class CaveatWriter {
     });
   }
 
-  void add_scaling(Prospect& entry, const Scenario& posed, const LayoutData& changed, std::size_t target,
-                   bool figures) const {
-    const int before = appliers_at(layout_, target);
+  /// Adds the assumptions of more appliers at one Target, and puts its part in the doubt that covers all Targets.
+  void add_scaling(Prospect& entry, const Graph& changed, std::size_t target, Doubt& halved) const {
+    const int before = appliers_at(question_->base().graph, target);
     const int after = appliers_at(changed, target);
     if (after <= before) return;
-    const AnyStage& database = posed.graph.stage(target);
+    const AnyStage& database = changed.stage(target);
     if (!keys_known(target))
       entry.assumptions.push_back({"source.*.streams.*.keys.count", "0: transactions do not collide on the same keys"});
     if (layout_.stages[target].resources.depends_on_load()) return;
     entry.assumptions.push_back(
         {below(database.place(), "contention"),
          join({"0: the target scales from ", std::to_string(before), " to ", std::to_string(after), " appliers"})});
-    if (!figures || database.get_if<Target<>>() == nullptr) return;
+    if (database.get_if<Target<>>() == nullptr) return;
     const int step = std::max(4, 2 * before);
     const std::string first = after > step ? join({"Go to ", std::to_string(step), " appliers first. "}) : "";
     const double cores = proven_at(target) + (after - before) / 2.0;
-    add_caveat(entry, with(posed, {join({database.place(), ".cores=", exact_digits(cores)})}),
-               "each added applier does half as much as the present ones",
-               first + "Compare the rows a second in STATS REPLICAT before and after, and watch the target's waits");
+    halved.set.push_back(join({database.place(), ".cores=", exact_digits(cores)}));
+    if (halved.check.empty())
+      halved.check =
+          first + "Compare the rows a second in STATS REPLICAT before and after, and watch the target's waits";
   }
 
   void add_caveat(Prospect& entry, const Scenario& scenario, std::string premise, std::string check) const {

@@ -11,6 +11,7 @@
 #include <lagline/analysis/advice/cause.hpp>
 #include <lagline/analysis/advice/caveats.hpp>
 #include <lagline/analysis/advice/parameter_lines.hpp>
+#include <lagline/pipeline/assumptions.hpp>
 
 namespace lagline::detail::advice {
 
@@ -40,7 +41,7 @@ class EntryWriter {
       const AnyStage* stage = stage_changed(posed.graph, each.setting);
       return assumed_.contains(each.setting) || (stage != nullptr && !question_->base().graph.find(stage->name()));
     };
-    std::ranges::remove_copy_if(outcome.results.assumptions, std::back_inserter(entry.assumptions), known);
+    std::ranges::remove_copy_if(assumptions(posed), std::back_inserter(entry.assumptions), known);
     caveats_.add_to(entry, plan, posed, with_caveats);
     return entry;
   }
@@ -87,7 +88,8 @@ class EntryWriter {
   void add_figures(const Scenario& posed, const Outcome& outcome, Prospect& entry) const {
     // A forecast that looked ahead did not stop at the horizon, so it is run again to give what `set` gives.
     const bool looked_ahead = method_ == Method::forecast && question_->by_catch_up();
-    const Outcome shown = looked_ahead ? trials_->solve(posed, method_, false) : outcome;
+    const Outcome shown =
+        looked_ahead && outcome.results.time != posed.horizon ? trials_->solve(posed, method_, false) : outcome;
     entry.peak_lag = Duration{shown.peak};
     entry.recovered_at = moment(shown.recovery);
     entry.caught_up_at =
@@ -102,7 +104,7 @@ class EntryWriter {
 
   void add_next_limit(const Scenario& posed, const Outcome& outcome, Prospect& entry) const {
     const Results& results = outcome.results;
-    const StageEstimate busiest = estimate_layout(build_layout(posed), trials_->capacities()).bottleneck();
+    const StageEstimate busiest = estimate_loads(build_layout(posed), trials_->capacities()).bottleneck();
     const bool queues = question_->from_now() ? outcome.catch_up == infinity : results.lagged();
     // The stage that starts behind holds work longest, even once another has become the limit.
     entry.next_bottleneck =

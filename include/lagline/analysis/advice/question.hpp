@@ -33,7 +33,7 @@ class Question {
       least_deferral = std::min(least_deferral, scenario.graph.stage(path.replicat).abilities().schedule.defer);
     }
     if (least_deferral >= scenario.lag_threshold) deferral_ = least_deferral;
-    measure(layout);
+    set_comparison_time(layout);
     if (options.deadline_at) {
       if (!scenario.starts_at)
         fail("deadline", {"is a time by the clock, but the scenario has no starts_at; give a span"});
@@ -52,8 +52,6 @@ class Question {
   /// Whether remedies are judged by when they catch up, and not by their peak.
   bool by_catch_up() const { return from_now() || deadline_; }
   Duration restart() const { return from_now() ? options_->restart : Duration{}; }
-  /// What the cost of a forecast follows: the count of inflows in the layout, times the changes of rate.
-  double forecast_cost(Duration span) const { return inflows_ * (1 + span.count() / shortest_period_); }
   /// When plans that never catch up are compared: late enough that a restart, or the time of day, hardly counts.
   Duration comparison_time() const { return comparison_time_; }
 
@@ -102,18 +100,11 @@ class Question {
   }
 
  private:
-  void measure(const LayoutData& layout) {
+  void set_comparison_time(const LayoutData& layout) {
     constexpr Duration day = std::chrono::days{1};
-    const auto cycles = [](const Origin& origin) { return origin.rate.daily.swing > 0; };
+    const auto cycles = [](const Origin& origin) { return origin.rate.daily.swing > 0 && origin.rate.long_run() > 0; };
     const bool daily = std::ranges::any_of(layout.origins, cycles);
     comparison_time_ = std::max({horizon_of(base_), 200 * restart(), daily ? day : Duration{}});
-    shortest_period_ = daily ? day.count() : infinity;
-    for (const Origin& origin : layout.origins) {
-      // A daily cycle has 288 changes of rate, and so counts as much as that many of any other kind.
-      const double changes = static_cast<double>(std::max<std::size_t>(1, origin.rate.steps.size()));
-      shortest_period_ = std::min(shortest_period_, std::min(origin.rate.repeat, origin.every) * 288 / changes);
-    }
-    for (const Station& station : layout.stations) inflows_ += static_cast<double>(station.inflows.size());
   }
 
   const AdviceOptions* options_;
@@ -123,8 +114,6 @@ class Question {
   Duration lag_now_{};
   Duration deferral_{};
   Duration comparison_time_{};
-  double inflows_ = 0;
-  double shortest_period_ = infinity;  ///< In seconds; that of a daily cycle with as many changes of rate.
 };
 
 }  // namespace lagline::detail::advice

@@ -5,8 +5,9 @@
 
 namespace lagline {
 
-LAGLINE_INLINE std::string queue_cause(const Scenario& scenario, const Results& results) {
-  return detail::advice::CauseFinder{scenario, results, results.growing_queue, {}}.find().account;
+LAGLINE_INLINE std::string queue_cause(const Scenario& scenario, const Results& results,
+                                       const CapacityCache& capacities) {
+  return detail::advice::CauseFinder{scenario, results, results.growing_queue, capacities}.find().account;
 }
 
 }  // namespace lagline

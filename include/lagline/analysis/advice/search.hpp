@@ -69,7 +69,7 @@ class RemedySearch {
   std::vector<CandidateRemedy> candidates_after(const Plan& base, std::size_t processes) const {
     const Scenario scenario = base.applied_to(question_->base());
     const LayoutData layout = build_layout(scenario);
-    const std::string busiest = estimate_layout(layout, trials_->capacities()).bottleneck().name;
+    const std::string busiest = estimate_loads(layout, trials_->capacities()).bottleneck().name;
     return RouteRemedies{{&scenario, &layout, &outcome(base)->results}, question_->restart()}.find(processes, busiest,
                                                                                                    base.steps.empty());
   }

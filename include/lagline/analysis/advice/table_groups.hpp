@@ -10,12 +10,9 @@
 #include <utility>
 #include <vector>
 
-#include <boost/property_map/vector_property_map.hpp>
-
-#include <boost/pending/disjoint_sets.hpp>
-
 #include <lagline/analysis/advice/setting_context.hpp>
 #include <lagline/analysis/runs/sorting.hpp>
+#include <lagline/pipeline/disjoint_sets.hpp>
 
 namespace lagline::detail::advice {
 
@@ -63,9 +60,7 @@ inline std::vector<TableGroup> table_groups(const Evidence& evidence, std::size_
       if (by_schema) links.emplace_back(self, number(schema_of(part.table) + '.'));
     }
   }
-  using Numbers = boost::vector_property_map<std::size_t>;
-  boost::disjoint_sets<Numbers, Numbers> sets{Numbers{}, Numbers{}};
-  for (const auto& entry : numbers) sets.make_set(entry.second);
+  auto sets = single_sets(numbers.size());
   for (const auto& [one, other] : links) sets.union_set(one, other);
   std::map<std::size_t, TableGroup> by_root;
   std::map<std::size_t, std::set<std::uint32_t>> key_spaces;

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -28,7 +29,6 @@ class Trials {
     simulates_ = options.method ? options.method == Method::simulation : options.simulations || affordable >= 16;
     allowance_[Method::simulation] =
         options.simulations.value_or(static_cast<std::size_t>(std::clamp(affordable, 16.0, 150.0)));
-    allowance_[Method::forecast] = static_cast<std::size_t>(std::max(10.0, forecast_budget / usual_cost()));
     if (simulates_) run_as_is(Method::simulation);
     try {
       run_as_is(Method::forecast);
@@ -36,6 +36,8 @@ class Trials {
       if (!simulates_) throw;
     }
     const Outcome* foreseen = find({}, Method::forecast);
+    if (foreseen != nullptr) usual_cost_ = std::max(usual_cost_, foreseen->cost);
+    allowance_[Method::forecast] = static_cast<std::size_t>(std::max(10.0, forecast_budget / usual_cost_));
     if (foreseen == nullptr ||
         (simulates_ && !question.by_catch_up() && !agree(*foreseen, as_is(Method::simulation)))) {
       search_method_ = Method::simulation;
@@ -70,21 +72,14 @@ class Trials {
   void run(const std::vector<Plan>& plans, Method method) {
     // A capacity trial, or a look far ahead, costs as much as several forecasts. They are counted between batches of a
     // fixed size, so that the count does not depend on the threads.
-    constexpr std::size_t forecasts_in_a_trial = 4;
     const std::size_t batch = method == Method::forecast ? 8 : plans.size();
     for (std::size_t first = 0; first < plans.size(); first += batch) {
       const std::size_t trials_before = capacities_.trials();
       const auto some = std::span{plans}.subspan(first, std::min(batch, plans.size() - first));
-      const std::size_t before = outcomes_.size();
-      run_batch(some, method);
-      if (method == Method::simulation || outcomes_.size() == before) continue;
-      std::size_t extra = forecasts_in_a_trial * (capacities_.trials() - trials_before);
-      for (const Plan& plan : some) {
-        const Outcome* made = find(plan, method);
-        if (made != nullptr)
-          extra += static_cast<std::size_t>(question_->forecast_cost(made->results.time) / usual_cost() / 2);
-      }
-      allowance_[method] -= std::min(allowance_[method], extra);
+      Duration beyond_usual = run_batch(some, method);
+      beyond_usual += trial_cost * static_cast<double>(capacities_.trials() - trials_before);
+      if (method == Method::forecast && beyond_usual > Duration{})
+        allowance_[method] -= std::min(allowance_[method], static_cast<std::size_t>(beyond_usual / usual_cost_));
     }
   }
 
@@ -101,22 +96,22 @@ class Trials {
 
   /// One run that is not kept. With `looks_ahead`, a forecast goes on until it catches up, or is shown never to.
   Outcome solve(const Scenario& scenario, Method method, bool looks_ahead,
-                const std::function<bool(double)>& progress = {}) const {
+                const std::function<bool(double)>& progress = {}, Extent extent = Extent::lag) const {
     const std::string& target = question_->options().target;
-    Outcome outcome =
-        method == Method::forecast && looks_ahead
-            ? forecast_ahead(scenario)
-            : Outcome{runs::solve(
-                  scenario, {.method = method, .target = target, .progress = progress, .capacities = capacities_})};
-    const bool lasts = !looks_ahead || outcome.first_catch_up == infinity || keeps_up(scenario);
-    outcome.catch_up = lasts ? outcome.first_catch_up : infinity;
+    const auto layout = looks_ahead ? std::make_shared<const LayoutData>(build_layout(scenario)) : nullptr;
+    Outcome outcome = method == Method::forecast && looks_ahead
+                          ? forecast_ahead(scenario, layout, extent)
+                          : Outcome{runs::solve(scenario, {method, target, {}, {}, progress, capacities_, extent})};
+    if (looks_ahead && outcome.first_catch_up < infinity && !keeps_up(scenario, layout)) outcome.catch_up = infinity;
     return outcome;
   }
 
   /// When a scenario that is still behind at its horizon catches up, by the forecast.
   double catch_up_ahead(const Scenario& scenario) const {
-    if (find({}, Method::forecast) == nullptr || !keeps_up(scenario)) return infinity;
-    return std::max(solve(scenario, Method::forecast, true).first_catch_up, scenario.horizon.count());
+    if (find({}, Method::forecast) == nullptr) return infinity;
+    const auto layout = std::make_shared<const LayoutData>(build_layout(scenario));
+    if (!keeps_up(scenario, layout)) return infinity;
+    return std::max(forecast_ahead(scenario, layout, Extent::lag).first_catch_up, scenario.horizon.count());
   }
 
   /// Runs tasks on the workers. Only simulations count as progress.
@@ -127,16 +122,12 @@ class Trials {
   }
 
  private:
-  /// The cost of all forecasts together, as `Question::forecast_cost` counts it.
-  static constexpr double forecast_budget = 5e5;
+  /// What the search's forecasts may cost together, as `CostedForecast` counts it. The entries take as much again.
+  static constexpr Duration forecast_budget{0.6};
+  static constexpr Duration trial_cost{0.006};
 
-  /// What one forecast of the allowance may cost.
-  double usual_cost() const {
-    const Duration span = std::max(question_->comparison_time(), 2 * question_->lag_now());
-    return std::max(forecast_budget / 400, question_->forecast_cost(span));
-  }
-
-  void run_batch(std::span<const Plan> plans, Method method) {
+  /// Gives by how much the runs cost more than as many usual forecasts.
+  Duration run_batch(std::span<const Plan> plans, Method method) {
     std::vector<std::pair<const Plan*, std::optional<Outcome>*>> fresh;
     for (const Plan& plan : plans) {
       if (allowance_[method] == 0 || tried(plan, method)) continue;
@@ -153,14 +144,19 @@ class Trials {
         fresh[index].second->reset();  // a table allows some values that the stage refuses, as 2 appliers if classic
       }
     });
+    Duration beyond_usual{};
+    for (const auto& [plan, made] : fresh) beyond_usual += *made ? (*made)->cost - usual_cost_ : Duration{};
+    return beyond_usual;
   }
 
-  Outcome forecast_ahead(const Scenario& scenario) const {
+  Outcome forecast_ahead(const Scenario& scenario, const std::shared_ptr<const LayoutData>& layout,
+                         Extent extent) const {
     const std::string& target = question_->options().target;
     const Duration later = question_->comparison_time();
-    const Forecast ahead =
-        forecast(scenario, {.to = later, .outlook = Outlook::until_caught_up, .capacities = capacities_});
-    Outcome outcome{runs::solved_from(ahead, scenario.graph, target)};
+    const ForecastOptions options{.to = later, .outlook = Outlook::until_caught_up, .capacities = capacities_};
+    const CostedForecast costed = forecast_layout(scenario, layout, options, extent);
+    const Forecast& ahead = costed.figures;
+    Outcome outcome{runs::solved_from(costed, scenario.graph, target)};
     outcome.later_lag = 0;
     outcome.first_catch_up = 0;
     for (const TargetFigures& each : outcome.results.targets) {
@@ -168,14 +164,14 @@ class Trials {
       outcome.later_lag = std::max(outcome.later_lag, lag.lag_at(later).count());
       outcome.first_catch_up = std::max(outcome.first_catch_up, catch_up_of(lag, ahead.to));
     }
+    outcome.catch_up = outcome.first_catch_up;
     return outcome;
   }
 
   /// Whether the Targets in question keep up in the long run, under the faults that never end.
-  bool keeps_up(const Scenario& scenario) const {
+  bool keeps_up(const Scenario& scenario, const std::shared_ptr<const LayoutData>& layout) const {
     const std::string& target = question_->options().target;
-    const Estimate steady =
-        estimate_layout(build_layout(scenario, scenario.faults, Duration{limits::seconds}), capacities_);
+    const Estimate steady = estimate_loads(*layout_at(scenario, layout, Duration{limits::seconds}), capacities_);
     return std::ranges::none_of(steady.targets, [&](const TargetEstimate& each) {
       return each.unstable && (target.empty() || each.name == target);
     });
@@ -196,7 +192,7 @@ class Trials {
       options.announce(simulation_cost(base).processor_time *
                        static_cast<double>(std::min<std::size_t>(allowance_[method] + 1, 20)));
     each(1, method, [&](std::size_t /*index*/, const auto& progress) {
-      outcomes_[{"", method}] = solve(base, method, question_->by_catch_up(), progress);
+      outcomes_[{"", method}] = solve(base, method, question_->by_catch_up(), progress, Extent::whole);
     });
   }
 
@@ -221,6 +217,7 @@ class Trials {
   CapacityCache capacities_;
   bool simulates_ = true;
   Method search_method_ = Method::forecast;
+  Duration usual_cost_ = forecast_budget / 400;  ///< What one forecast of the allowance may cost.
   double noise_ = 0;
   std::size_t simulations_ = 0;
   std::map<Method, std::size_t>

@@ -60,7 +60,7 @@ class CapacityModel {
     std::vector<Capacity> all(measured_.size());
     for (std::size_t period = 0; period < std::max<std::size_t>(1, periods_.size()); ++period) {
       const LayoutData layout = layout_in(period);
-      const Estimate steady = estimate_layout(layout, trials_);
+      const Estimate steady = estimate_loads(layout, trials_);
       for (std::size_t each = 0; each < all.size(); ++each) {
         const StageEstimate& stage = steady.stage(layout.stages[measured_[each].stage].name);
         const double load = mean_flow(layout, measured_[each].stage).rows;

@@ -68,7 +68,7 @@ class RivalFinder {
     const AnyStage& target = draft_->graph().stage(draft_->graph().outputs(saturated_.stage).front());
     const auto cores = setting_of(target, "cores");
     if (!cores || target.abilities().resources.depends_on_load()) return;
-    const Estimate steady = estimate_layout(fault_free_layout(draft_->scenario()), draft_->trials());
+    const Estimate steady = estimate_loads(fault_free_layout(draft_->scenario()), draft_->trials());
     double at_work = 0;
     for (const LagEstimate& path : steady.target(target.name()).paths) {
       const StageEstimate& replicat = steady.stage(path.name);

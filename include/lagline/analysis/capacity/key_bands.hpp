@@ -27,7 +27,7 @@ class KeyUse {
       : substream_{&layout.substreams[substream]}, origin_{&layout.origin_of(substream)}, part_{part}, owner_{owner} {
     if (origin_->trace) recorded_ = likeliest_keys(*origin_, part, ~std::size_t{0});
     ranged_ = std::ranges::count(substream_->range_tests, part, &RangeTest::part) > 0;
-    if (keys().pick == Pick::zipf) hottest_ = pick_chance(keys(), 0, 1);
+    if (!this->part().likeliest.empty()) hottest_ = this->part().likeliest.front().chance;
   }
 
   /// The caller's own number for the substream.
@@ -37,6 +37,8 @@ class KeyUse {
   std::uint32_t space() const { return part().key_space; }
   std::uint64_t count() const { return origin_->trace ? recorded_.size() : keys().count; }
   std::uint64_t key_at(std::uint64_t rank) const { return rank < recorded_.size() ? recorded_[rank].key : rank; }
+  /// Whether ranges take out some of its keys.
+  bool ranged() const { return ranged_; }
   /// Whether its keys differ in likelihood, or in whether ranges let them through.
   bool uneven() const { return ranged_ || origin_->trace || keys().pick == Pick::zipf; }
 
@@ -97,7 +99,8 @@ inline void add_key_uses(const LayoutData& layout, std::uint32_t substream, std:
 }
 
 /// Calls `visit(uses of one key space, first rank, last rank)` for each band. No use ends within a band.
-void for_each_band(std::vector<KeyUse> uses, auto visit) {
+/// With `hottest_alone`, it leaves out bands that cannot have the hottest key.
+void for_each_band(std::vector<KeyUse> uses, auto visit, bool hottest_alone = false) {
   std::ranges::sort(uses, {}, &KeyUse::space);
   for (auto begin = uses.cbegin(); begin != uses.cend();) {
     const std::span<const KeyUse> alike{
@@ -110,6 +113,7 @@ void for_each_band(std::vector<KeyUse> uses, auto visit) {
       // The twelve likeliest keys are bands of their own, and later bands widen geometrically.
       if (uneven) last = std::min(last, first < 12 ? first + 1 : first < 1000 ? first * 3 / 2 : first * 3);
       visit(alike, first, last);
+      if (hottest_alone && std::ranges::none_of(alike, &KeyUse::ranged)) break;
       first = last;
     }
     begin += std::ssize(alike);

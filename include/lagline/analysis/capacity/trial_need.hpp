@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <map>
 #include <span>
+#include <vector>
 
 #include <lagline/analysis/capacity/work.hpp>
 
@@ -175,6 +176,29 @@ inline TrialNeed trial_need(const LayoutData& layout, const Station& station, st
   const bool linear = target == nullptr || (target->cores >= servers && target->coherency == 0);
   const bool varies = mix.hottest_key * servers > 1 || (schedule.by_thread && mix.uneven_threads);
   return !linear && varies ? TrialNeed::contention : TrialNeed::none;
+}
+
+/// The rates to give a trial, for the transactions a second of each inflow. Where heartbeats are few, the other inflows
+/// take over their work. Heartbeats do not follow the load, so otherwise each level of load would be a new mix to try.
+inline std::vector<double> trial_rates(const LayoutData& layout, const Station& station, std::vector<double> rates) {
+  constexpr double few = 0.02;
+  const auto beats = [&](std::size_t index) {
+    return layout.origin_of(station.inflows[index].substream).kind == Origin::Kind::heartbeat;
+  };
+  double txns = 0;
+  double work = 0;
+  double beat_txns = 0;
+  double beat_work = 0;
+  for (std::size_t index = 0; index < rates.size(); ++index) {
+    if (rates[index] == 0) continue;
+    const Inflow& inflow = station.inflows[index];
+    (beats(index) ? beat_txns : txns) += rates[index];
+    (beats(index) ? beat_work : work) +=
+        rates[index] * saturated_service(layout.substreams[inflow.substream].rows, inflow.law, station.schedule);
+  }
+  if (!(beat_txns < few * txns && beat_work < few * work)) return rates;
+  for (std::size_t index = 0; index < rates.size(); ++index) rates[index] *= beats(index) ? 0 : 1 + beat_work / work;
+  return rates;
 }
 
 /// A trial is good to about this share, so a smaller difference from theory is taken for noise.

@@ -37,15 +37,17 @@ inline double wait_left_by_contention(const StationLoad& demand) {
 /// Servers that take their work from one queue. A transaction waits for its keys, and then for a server.
 class ApplierPool {
  public:
+  /// Without `waits`, it gives only utilizations.
   ApplierPool(const LayoutData& layout, const Station& station, const StationLoad& demand,
-              const queueing::NodeSolution& node)
+              const queueing::NodeSolution& node, bool waits)
       : station_{&station},
         demand_{&demand},
         node_{&node},
         hold_{commit_order_slowdown(station, demand)},
         work_{layout, station, demand, hold_},
         holding_keys_{classes_holding_keys()},
-        keys_{layout, station, holding_keys_, node.upstream} {}
+        keys_{layout, station, holding_keys_, node.upstream, waits},
+        waits_{waits} {}
 
   StationSolution solve() const {
     const Contention& contention = demand_->contention;
@@ -68,7 +70,7 @@ class ApplierPool {
         out.utilization, effective * (may_scale_up ? demand_->servers : demand_->most_servers) / demand_->most_servers);
     out.stays.assign(demand_->classes.size(), {.overload = effective});
     const bool idles = effective > by_theory * (1 + capacities::trial_noise);
-    if (!queueing::saturated(effective)) {
+    if (waits_ && !queueing::saturated(effective)) {
       add_waits(out, idles || (demand_->measured && in_order() && keys_.count() > 0) ? effective : 0);
       if (station_->schedule.group_rows > 0) add_grouping(out);
     }
@@ -229,6 +231,7 @@ class ApplierPool {
   MultiServerWork work_;
   std::vector<TxnLoad> holding_keys_;  ///< One for each inflow, with the time for which it holds its keys.
   KeyQueues keys_;
+  bool waits_;
 };
 
 }  // namespace lagline::detail::estimation

@@ -21,16 +21,24 @@ inline void set_bound(const LayoutData& layout, const Station& station, StationL
     return;
   }
   const queueing::Upstream none;
-  const KeyQueues keys{layout, station, demand.classes, none};
+  const KeyQueues keys{layout, station, demand.classes, none, /*waits=*/false};
   demand.bound =
       std::max(demand.offered.load() / demand.most_servers, keys.hottest() ? keys.hottest()->utilization : 0);
+}
+
+/// The transactions a second of each inflow.
+inline std::vector<double> rates_of(const StationLoad& demand) {
+  std::vector<double> rates(demand.classes.size());
+  std::ranges::transform(demand.classes, rates.begin(), &TxnLoad::rate);
+  return rates;
 }
 
 /// A count of appliers that follows the load sinks, even under a backlog, for as long as order leaves a fifth idle.
 inline TrialCapacity run_trial(const LayoutData& layout, std::size_t index, const CapacityTrials& trials,
                                StationLoad& demand) {
   const Schedule& schedule = layout.stations[index].schedule;
-  TrialConditions conditions{.other_appliers = demand.contention.others};
+  TrialConditions conditions{capacities::trial_rates(layout, layout.stations[index], rates_of(demand)), 0,
+                             demand.contention.others};
   for (demand.servers = demand.most_servers;;) {
     TrialCapacity trial = trials.capacity(layout, index, conditions);
     trial.slowdown *= demand.contention.beyond_trial;
@@ -51,9 +59,7 @@ inline capacities::TrialNeed trial_need_of(const LayoutData& layout, const Stati
                                            const StationLoad& demand) {
   if (!capacities::may_need_trial(layout, station) || !std::isfinite(demand.offered.load()))
     return capacities::TrialNeed::none;
-  std::vector<double> rates(demand.classes.size());
-  std::ranges::transform(demand.classes, rates.begin(), &TxnLoad::rate);
-  return capacities::trial_need(layout, station, rates);
+  return capacities::trial_need(layout, station, rates_of(demand));
 }
 
 /// Whether several Replicats share a Target whose slowdown is not linear in the appliers at work. The mean number at
@@ -96,7 +102,8 @@ inline void count_saturated_servers(const LayoutData& layout, std::size_t index,
   const bool bound_by_key = !station.schedule.by_thread && std::isfinite(demand.bound) &&
                             demand.bound * demand.most_servers > 1.01 * demand.offered.load();
   if (by_trial || (crowded && bound_by_key && capacities::may_need_trial(layout, station))) {
-    const TrialCapacity trial = trials.capacity(layout, index);
+    const TrialCapacity trial =
+        trials.capacity(layout, index, {capacities::trial_rates(layout, station, rates_of(demand))});
     if (by_trial) demand.tried_servers = demand.offered.load() * trial.slowdown / trial.utilization;
     if (crowded) demand.saturated_variance = trial.busy_variance;
     if (crowded) demand.overtaking_load = overtaking_load(layout, station, demand);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <utility>
 #include <vector>
@@ -14,13 +15,12 @@ namespace lagline::detail::estimation {
 
 /// The share of the transactions that reach a filter that it passes on.
 inline double passed_share(const LayoutData& layout, const Station& filter) {
-  const auto rate_of = [&](const std::vector<Inflow>& inflows) {
-    double rate = 0;
-    for (const Inflow& inflow : inflows) rate += layout.txn_rate(inflow);
-    return rate;
-  };
-  const double arriving = rate_of(filter.inflows);
-  return arriving > 0 ? std::min(1.0, rate_of(leaving(layout, filter)) / arriving) : 0;
+  double arriving = 0;
+  double passing = 0;
+  for (const Inflow& inflow : filter.inflows) arriving += layout.txn_rate(inflow);
+  for_each_leaving(layout, filter,
+                   [&](std::uint32_t substream, double routes) { passing += layout.txn_rate({substream, routes}); });
+  return arriving > 0 ? std::min(1.0, passing / arriving) : 0;
 }
 
 /// Whether a station releases work at the pace of its commits. A deferral restores that, whatever came before.

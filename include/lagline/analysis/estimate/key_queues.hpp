@@ -26,9 +26,10 @@ class KeyQueues {
     double overlap = 0;  ///< The sum of the shares of all transactions that they each have.
   };
 
-  /// `classes` has one for each inflow, with the time for which it holds its keys.
+  /// `classes` has one for each inflow, with the time for which it holds its keys. Without `waits`, only
+  /// `hottest` is worked out.
   KeyQueues(const LayoutData& layout, const Station& station, std::span<const TxnLoad> classes,
-            const queueing::Upstream& upstream)
+            const queueing::Upstream& upstream, bool waits)
       : classes_{classes}, upstream_{&upstream} {
     std::vector<capacities::KeyUse> uses;
     for (std::size_t i = 0; i < classes.size(); ++i) {
@@ -37,8 +38,8 @@ class KeyQueues {
     }
     if (uses.empty()) return;
     waits_.resize(classes.size());
-    capacities::for_each_band(std::move(uses),
-                              [&](auto alike, auto first, auto last) { add_band(alike, first, last); });
+    capacities::for_each_band(
+        std::move(uses), [&](auto alike, auto first, auto last) { add_band(alike, first, last); }, !waits);
   }
 
   KeyWait wait_of(std::size_t inflow) const { return waits_.empty() ? KeyWait{} : waits_[inflow]; }

@@ -20,8 +20,10 @@ namespace lagline::detail::estimation {
 /// Takes every substream through the stations in order, and gathers each stage's figures on the way.
 class SteadyStateSolver {
  public:
-  SteadyStateSolver(const LayoutData& layout, const CapacityTrials& trials)
+  /// Without `waits`, only loads and stability are worked out.
+  SteadyStateSolver(const LayoutData& layout, const CapacityTrials& trials, bool waits)
       : layout_{&layout},
+        waits_{waits},
         loads_(layout.stations.size()),
         leaving_(layout.stations.size()),
         stages_(layout.stages.size()) {
@@ -44,6 +46,7 @@ class SteadyStateSolver {
     }
   }
 
+  bool has_waits() const { return waits_; }
   /// Each substream that leaves a station in the long run.
   std::span<const SubstreamLag> leaving(std::size_t station) const { return leaving_[station].lags; }
   /// The mean number of a stage's own servers at work.
@@ -61,7 +64,7 @@ class SteadyStateSolver {
     if (tally.byte_growth > 0 && laid.intake.disk < Bytes{off}) {
       figures.disk_full_in = laid.intake.disk / ByteRate{tally.byte_growth};
     }
-    if (tally.unsteady) {
+    if (tally.unsteady || !waits_) {
       if (figures.hot_key) figures.hot_key->wait.reset();
     } else {
       figures.kingman_wait = Duration{tally.kingman};
@@ -99,7 +102,7 @@ class SteadyStateSolver {
     Leaving& flow = leaving_[at];
     for (const std::size_t input : station.inputs) {
       const Leaving& more = leaving_[input];
-      flow.lags.insert(flow.lags.end(), more.lags.begin(), more.lags.end());
+      if (station.kind != Kind::filter) flow.lags.insert(flow.lags.end(), more.lags.begin(), more.lags.end());
       if (more.bursts.period > flow.bursts.period) flow.bursts = more.bursts;
       flow.gap_scv = more.gap_scv;
     }
@@ -112,12 +115,12 @@ class SteadyStateSolver {
       flow.gap_scv = queueing::departure_scv(node->queue);
       serve(station, demand,
             station.schedule.by_thread ? Threads{*layout_, station, demand}.solve(*node)
-                                       : ApplierPool{*layout_, station, demand, *node}.solve(),
+                                       : ApplierPool{*layout_, station, demand, *node, waits_}.solve(),
             flow);
     } else if (!flow.lags.empty()) {
       hold(station, flow);
     }
-    add_up(station, leaving(station.inputs.front()), flow.lags);
+    if (waits_) add_up(station, leaving(station.inputs.front()), flow.lags);
   }
 
   void write(const Station& station, std::vector<SubstreamLag>& lags) const {
@@ -127,9 +130,8 @@ class SteadyStateSolver {
     }
   }
 
-  void filter(const Station& station, std::vector<SubstreamLag>& lags) const {
-    std::vector<SubstreamLag> passed;
-    for (const SubstreamLag& lag : lags) {
+  void filter(const Station& station, std::vector<SubstreamLag>& passed) const {
+    for (const SubstreamLag& lag : leaving(station.inputs.front())) {
       const FilterRoute& route = station.inflows[capacities::inflow_index(station, lag.substream)].route;
       for (const std::uint32_t substream : {route.passing, route.failing}) {
         if (substream == FilterRoute::dropped || layout_->substreams[substream].share <= 0) continue;
@@ -139,7 +141,6 @@ class SteadyStateSolver {
       }
     }
     gather(passed);
-    lags = std::move(passed);
   }
 
   void hold(const Station& station, Leaving& flow) {
@@ -271,6 +272,7 @@ class SteadyStateSolver {
   }
 
   const LayoutData* layout_;
+  bool waits_;
   std::vector<StationLoad> loads_;
   std::vector<Leaving> leaving_;
   std::vector<Tally> stages_;

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include <lagline/analysis/estimate/offered_load.hpp>
@@ -100,6 +101,7 @@ struct SubstreamLag {
 
 /// Sorts by substream, and blends the routes by which one substream has come.
 inline void gather(std::vector<SubstreamLag>& lags) {
+  if (std::ranges::adjacent_find(lags, std::ranges::greater_equal{}, &SubstreamLag::substream) == lags.end()) return;
   std::ranges::sort(lags, {}, &SubstreamLag::substream);
   std::size_t kept = 0;
   for (const SubstreamLag& lag : lags) {

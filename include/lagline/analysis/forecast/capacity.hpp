@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <numeric>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <lagline/analysis/forecast/lane_work.hpp>
@@ -171,6 +172,7 @@ class StationCapacity {
     TrialConditions conditions{original_txns(interval, original), servers};
     const capacities::TrialNeed need = capacities::trial_need(*period.layout, original, conditions.rates);
     if (need == capacities::TrialNeed::none) return {};
+    conditions.rates = capacities::trial_rates(*period.layout, original, std::move(conditions.rates));
     const TrialCapacity trial = trials_->capacity(*period.layout, station_, conditions);
     // A lock stops its lane whatever the capacity.
     if (trial.txn_rate == 0) return {};

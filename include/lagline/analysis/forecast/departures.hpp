@@ -13,6 +13,14 @@
 
 namespace lagline::detail::forecasting {
 
+/// Whether all that is asked of a station's output is its lag and its amount: it is the last before a Target that
+/// nothing reads, and that is no active-active site.
+inline bool ends_here(const Scenario& scenario, const LayoutData& layout, std::size_t station) {
+  const auto path = std::ranges::lower_bound(layout.paths, layout.stations[station].stage, {}, &ApplyPath::replicat);
+  return path != layout.paths.end() && path->station == station && layout.stages[path->target].resources.site.empty() &&
+         scenario.graph.outputs(path->target).empty();
+}
+
 /// Turns the progress of a pool's lanes into the segments that leave it.
 ///
 /// A lane's cursor marks where service starts. A transaction leaves one stay later, and never before the one ahead of
@@ -27,8 +35,14 @@ class Departures {
     int servers;
   };
 
-  Departures(const InputIntervals& intervals, const Lanes& lanes, const Station& station, Outflow& outflow)
-      : intervals_{&intervals}, lanes_{&lanes}, station_{&station}, outflow_{&outflow}, runs_(lanes.lanes.size()) {}
+  /// If the flow `ends` here, substreams that leave side by side do so as one.
+  Departures(const InputIntervals& intervals, const Lanes& lanes, const Station& station, Outflow& outflow, bool ends)
+      : intervals_{&intervals},
+        lanes_{&lanes},
+        station_{&station},
+        outflow_{&outflow},
+        runs_(lanes.lanes.size()),
+        ends_{ends} {}
 
   /// The speed of a lane's present run; 0 if it has none.
   double speed(std::size_t lane) const { return runs_[lane].speed; }
@@ -45,17 +59,20 @@ class Departures {
     Run& run = runs_[lane];
     if (std::exchange(run.speed, 0) == 0 || cursor.at <= std::max(run.at, moment.repeats_until)) return;
     const auto interval = static_cast<std::size_t>(run.at);
+    const auto share_at = [&](double progress) {
+      return std::lerp(run.at, cursor.at, progress) - static_cast<double>(interval);
+    };
+    const auto waited_at = [&](double progress) {
+      return std::lerp(run.since, moment.now, progress) - intervals_->head(interval).ready_at(share_at(progress));
+    };
     const auto share_and_departure = [&](double progress) {
-      const double share = std::lerp(run.at, cursor.at, progress) - static_cast<double>(interval);
       const double started = std::lerp(run.since, moment.now, progress);
-      const double waited = started - intervals_->head(interval).ready_at(share);
-      run.last_left = std::max(run.last_left, leaving_time(lane, cursor.work, started, waited, moment));
-      return std::pair{share, run.last_left};
+      run.last_left = std::max(run.last_left, leaving_time(lane, cursor.work, started, waited_at(progress), moment));
+      return std::pair{share_at(progress), run.last_left};
     };
     // A long stay need not be the same all along the run, if groups grow or a fault begins or ends.
-    const double longest = cursor.work.stay(moment.now - intervals_->head(interval).from);
-    const bool varies =
-        moment.now + longest > moment.periods.front().until || longest - cursor.work.stay(0) > long_service;
+    const auto [shortest, longest] = std::minmax({cursor.work.stay(waited_at(0)), cursor.work.stay(waited_at(1))});
+    const bool varies = moment.now + longest > moment.periods.front().until || longest - shortest > long_service;
     const int parts = longest > long_service && varies ? 16 : 1;
     auto [low, from] = share_and_departure(0);
     for (int part = 1; part <= parts; ++part) {
@@ -66,12 +83,25 @@ class Departures {
 
   /// A lane's transactions between two `shares` of an interval leave evenly over `times`.
   void pass_on(std::size_t lane, std::size_t interval, Span shares, Span times, bool skipped) {
+    FlowSegment held;
+    const auto release = [&] {
+      held.skipped = skipped;
+      const FlowSegment part = held.part(shares.from, shares.to);
+      if (part.txns > 0) outflow_->add(part, times.from, times.to);
+    };
     for (const FlowSegment& segment : (*intervals_)[interval]) {
       const double share = lanes_->lanes[lane].share[capacities::inflow_index(*station_, segment.substream)];
-      FlowSegment part = segment.part(shares.from, shares.to).scaled(share);
-      part.skipped = skipped;
-      if (part.txns > 0) outflow_->add(part, times.from, times.to);
+      if (share * segment.txns == 0) continue;
+      if (ends_ && held.txns > 0 && held.has_times_of(segment) &&
+          is_heartbeat(outflow_->layout(), held) == is_heartbeat(outflow_->layout(), segment)) {
+        held.txns += share * segment.txns;
+        held.rows += share * segment.rows;
+      } else {
+        release();
+        held = segment.scaled(share);
+      }
     }
+    release();
   }
 
  private:
@@ -99,6 +129,7 @@ class Departures {
   const Station* station_;
   Outflow* outflow_;
   std::vector<Run> runs_;
+  bool ends_;
 };
 
 }  // namespace lagline::detail::forecasting

@@ -7,8 +7,7 @@
 #include <vector>
 
 #include <lagline/analysis/capacity/trial_need.hpp>
-#include <lagline/pipeline/layout/build.hpp>
-#include <lagline/pipeline/scenario.hpp>
+#include <lagline/analysis/forecast/of_layout.hpp>
 
 namespace lagline::detail::forecasting {
 
@@ -42,11 +41,7 @@ inline FaultPeriods fault_periods(const Scenario& scenario, const std::shared_pt
   }
   FaultPeriods all(healthy->stations.size());
   for (const double edge : edges) {
-    const auto holds = [&](const Fault& fault) { return fault.covers(Duration{edge}); };
-    const auto layout =
-        std::ranges::any_of(scenario.faults, holds)
-            ? std::make_shared<const LayoutData>(build_layout(scenario, scenario.faults, Duration{edge}))
-            : healthy;
+    const auto layout = layout_at(scenario, healthy, Duration{edge});
     for (std::size_t index = 0; index < all.size(); ++index) {
       const Station& station = layout->stations[index];
       std::vector<FaultPeriod>& periods = all[index];

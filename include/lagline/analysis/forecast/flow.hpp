@@ -83,7 +83,8 @@ using Flow = std::vector<FlowSegment>;
 
 /// The first multiple of `period` after `time`, however the quotient rounds.
 inline double next_multiple(double time, double period) {
-  return (std::floor(time / period * (1 + 1e-12)) + 1) * period;
+  const double periods = time / period;
+  return (std::floor(periods + 1e-12 * std::abs(periods)) + 1) * period;
 }
 
 inline void require_room(double segments) {

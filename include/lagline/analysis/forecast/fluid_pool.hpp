@@ -41,7 +41,7 @@ class FluidPool {
                  [&](const FlowSegment& segment) { return was_read_ahead(segment) ? 0 : segment.rows; }},
         servers_{station(), context.start},
         outflow_{*layout_, context.span},
-        departures_{intervals_, lanes_, station(), outflow_},
+        departures_{intervals_, lanes_, station(), outflow_, ends_here(*context.scenario, *layout_, index)},
         priced_(lanes_.lanes.size(), none),
         now_{context.start} {
     outflow_.result().output.reserve(input.size() + 8);
@@ -71,6 +71,9 @@ class FluidPool {
   double oldest() const {
     return jobs_.all().empty() ? furthest() : std::min(furthest(), static_cast<double>(jobs_.all().front().interval));
   }
+
+  /// For how long that transaction has waited.
+  double waited() const { return intervals_.size() == 0 ? 0 : std::max(0.0, now_ - intervals_.time_at(oldest())); }
 
   /// Does no work before `time`.
   void hold_until(double time) { held_until_ = std::max(held_until_, time); }
@@ -129,6 +132,7 @@ class FluidPool {
     assert(step.length >= 0 && now_ <= step.end && step.end <= periods_.front().until &&
            "a step ends by the next event");
     count_busy_time(step.end);
+    outflow_.result().steps += static_cast<double>(priced_.size());
     const bool rescaled = servers_.advance(now_, step.end, busy_);
     now_ = step.end;
     cursors_.move(step.length, intervals_.flowed_to(now_, cursors_.front), [&](double at) { return run_limit(at); });

@@ -72,6 +72,8 @@ class LaneBuilder {
   static constexpr double frequent_barriers = 1.0 / 60;
   /// How many keys or threads get a lane each, where a large transaction can block one.
   static constexpr int most_apart = 16;
+  /// So few threads share a lane only if they are exactly alike.
+  static constexpr int few_threads = 8;
 
   std::size_t size() const { return station_->inflows.size(); }
   std::uint32_t number(std::size_t inflow) const { return station_->inflows[inflow].substream; }
@@ -174,14 +176,31 @@ class LaneBuilder {
   void add_threads() {
     std::vector<Lane> threads(static_cast<std::size_t>(made_.servers), Lane::single(size()));
     bool large = false;
+    bool blocks_one = false;
     for (std::size_t inflow = 0; inflow < size(); ++inflow) {
       large = large || is_large(inflow);
+      blocks_one = blocks_one || (is_large(inflow) && !spreads(origin(inflow)));
       auto thread = threads.begin() + station_->inflows[inflow].law.first_thread;
       for (const double share : capacities::thread_shares(*layout_, station_->inflows[inflow]))
         (thread++)->share[inflow] = share;
     }
     for (Lane& thread : threads) thread.chains = {thread.share};
-    add_lanes(threads, large, false);
+    if (made_.servers <= few_threads || blocks_one || made_.lockstep) return add_lanes(threads, large, false);
+    std::ranges::sort(threads, std::greater{}, [&](const Lane& thread) { return load(thread); });
+    for (const Lane& thread : threads) add_to_like_threads(thread);
+  }
+
+  /// A station's cost grows with the square of its lanes. So threads that take the same tables, with nearly the same
+  /// load, share a lane, and go at the pace of whichever is slowest. They must come with the busiest first.
+  void add_to_like_threads(const Lane& thread) {
+    const auto takes = [](double share) { return share > 0; };
+    const auto lane = std::ranges::find_if(made_.lanes, [&](const Lane& its) {
+      return load(its) <= 1.03 * load(thread) && std::ranges::equal(its.share, thread.share, {}, takes, takes);
+    });
+    if (lane == made_.lanes.end()) return made_.lanes.push_back(thread);
+    std::ranges::transform(lane->share, thread.share, lane->share.begin(), std::plus{});
+    if (lane->chains.back() != thread.share) lane->chains.push_back(thread.share);
+    ++lane->width;
   }
 
   double load(const Lane& lane) const {

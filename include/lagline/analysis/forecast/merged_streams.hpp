@@ -28,7 +28,9 @@ class MergedStreams {
 
   /// Merges the inflows of `periods` too.
   MergedStreams(std::shared_ptr<const LayoutData> original, FaultPeriods& periods) : original_{std::move(original)} {
-    if (original_->origins.size() < fewest_merged) return;
+    std::size_t served = 0;
+    for (const Station& station : original_->stations) served += station.serves() ? station.inflows.size() : 0;
+    if (served < fewest_merged) return;
     const auto groups = like_streams(*original_, periods);
     if (groups.empty()) return;
     merged_ = std::make_unique<LayoutData>(*original_);
@@ -62,8 +64,8 @@ class MergedStreams {
   /// Origins, each with the transactions a second that it gives at its highest step, before the daily cycle.
   using Parts = std::vector<std::pair<std::uint32_t, double>>;
 
-  /// Fewer streams than this are cheap as they are.
-  static constexpr std::size_t fewest_merged = 32;
+  /// With fewer inflows than this at all servers together, streams are cheap as they are.
+  static constexpr std::size_t fewest_merged = 64;
   static constexpr int basic_cycles = 12;
   static constexpr double day = 86400;
 

@@ -55,6 +55,7 @@ struct StationResult {
   double spared = 0;
   double overstated = 0;  ///< The sum of `spared` from the Sources to here.
 
+  double steps = 0;                ///< Its events, each counted for every lane.
   bool capacity_measured = false;  ///< A trial gave some of its capacity.
   bool capacity_rough = false;     ///< Its mix strayed far from those of its trials.
   bool rereading = false;          ///< At the end.
@@ -69,6 +70,7 @@ class Outflow {
   Outflow(const LayoutData& layout, Span span) : layout_{&layout}, span_{span} {}
 
   Span span() const { return span_; }
+  const LayoutData& layout() const { return *layout_; }
   StationResult& result() { return result_; }
 
   /// Transactions that were ready as `arrived` says leave evenly from `from` to `to`.

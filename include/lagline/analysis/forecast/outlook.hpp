@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -28,7 +29,7 @@ class CatchUpOutlook {
         repeats_every(origin.every);
       }
       if (origin.trace) changes_until(origin.trace->entries().back().commit);
-      if (origin.rate.daily.swing > 0) repeats_every(86400);
+      if (origin.rate.daily.swing > 0 && origin.rate.long_run() > 0) repeats_every(86400);
       if (origin.rate.steps.empty()) continue;
       origin.rate.repeat < infinity ? repeats_every(origin.rate.repeat) : changes_until(origin.rate.steps.back().at);
     }
@@ -48,13 +49,17 @@ class CatchUpOutlook {
     const bool comparable = end - 2 * step >= std::max(from, settled_);
     const double fall = comparable ? lowest(path, end - 2 * step, end - step) - lowest(path, end - step, end) : 0;
     const bool past_changes = comparable && end - 2 * step - path.curve.at(end - 2 * step) >= settled_;
-    if (past_changes && fall <= 1e-9 * lag) return std::nullopt;
-    const double to_drain =
-        fall > 1e-9 * lag ? 1.1 * lag * step / fall + period_ : std::max(end - problem_->start, lag);
+    const bool drains = fall > slowest_drain * step;
+    if (past_changes && !drains) return std::nullopt;
+    const double to_drain = drains ? 1.1 * lag * step / fall + period_ : std::max(end - problem_->start, lag);
     return std::max(end + std::max(to_drain, step), settled_ + period_);
   }
 
  private:
+  /// Lag that falls by less each second than this is level. No capacity is known so well, and the curve of a steady
+  /// stream may slope as much, since it runs straight from its first transaction to its last.
+  static constexpr double slowest_drain = 1e-5;
+
   void changes_until(double time) { settled_ = time < infinity ? std::max(settled_, time) : settled_; }
   void repeats_every(double time) { period_ = time < infinity ? std::max(period_, time) : period_; }
 
@@ -71,9 +76,13 @@ class CatchUpOutlook {
       if (own.main && forecast.stage(own.name).abended_at) return true;
     }
     if (!steady_) {
-      LayoutData lasting = build_layout(scenario, scenario.faults, Duration{settled_});
-      for (Origin& origin : lasting.origins) origin.rate.base = origin.trace ? 0 : origin.rate.base;
-      steady_ = estimate_layout(lasting, *capacities_);
+      auto lasting = layout_at(scenario, problem_->layout, Duration{settled_});
+      if (std::ranges::any_of(lasting->origins, [](const Origin& origin) { return origin.trace != nullptr; })) {
+        const auto ended = std::make_shared<LayoutData>(*lasting);
+        for (Origin& origin : ended->origins) origin.rate.base = origin.trace ? 0 : origin.rate.base;
+        lasting = ended;
+      }
+      steady_ = estimate_loads(*lasting, *capacities_);
     }
     return steady_->path(path.name).unstable;
   }

@@ -9,7 +9,6 @@
 #include <utility>
 #include <vector>
 
-#include <lagline/analysis/forecast/conflicts.hpp>
 #include <lagline/analysis/forecast/figures.hpp>
 #include <lagline/analysis/forecast/phases.hpp>
 #include <lagline/analysis/forecast/solver.hpp>
@@ -137,7 +136,7 @@ inline std::vector<std::string> approximations_of(const Solver& solved) {
     if (solved[index].capacity_rough)
       notes.push_back(name + " gets a mix of tables that varies more than the trials of its capacity cover");
   }
-  if (solved.daily_step() > 1800) {
+  if (solved.daily_step() > WorkloadWriter::longest_fine_step) {
     notes.push_back("the Sources' daily cycles are many and unlike, so they are averaged over steps of " +
                     in_words(Duration{solved.daily_step()}));
   }
@@ -151,26 +150,27 @@ inline std::vector<std::string> approximations_of(const Solver& solved) {
 /// Fills in the figures of all stages and Targets. `result` has its span and its limits.
 inline void read_figures(const Scenario& scenario, const Solver& solved, Forecast& result) {
   const LayoutData& layout = solved.layout();
-  std::vector<const StageForecast*> by_stage(layout.stages.size());
   result.stages.reserve(layout.stages.size());
   for (std::size_t stage = 0; stage < layout.stages.size(); ++stage) {
-    if (layout.stages[stage].main)
-      by_stage[stage] = &result.stages.emplace_back(stage_forecast(scenario, layout.stages[stage], solved));
+    if (layout.stages[stage].main) result.stages.push_back(stage_forecast(scenario, layout.stages[stage], solved));
+    if (scenario.graph.stage(stage).takes<Sql>()) result.targets.push_back(target_forecast(stage, solved, result));
   }
-  for (std::size_t stage = 0; stage < layout.stages.size(); ++stage) {
-    if (!scenario.graph.stage(stage).takes<Sql>()) continue;
-    TargetForecast& target = result.targets.emplace_back(target_forecast(stage, solved, result));
+  result.approximations = approximations_of(solved);
+}
+
+/// Fills in the phases of each Target, from the other figures.
+inline void read_phases(const Graph& graph, Forecast& result) {
+  std::vector<const StageForecast*> by_stage(graph.size());
+  for (const StageForecast& stage : result.stages) by_stage[graph.index(stage.name)] = &stage;
+  for (TargetForecast& target : result.targets) {
     if (target.peak_lag <= result.lag_threshold) continue;
     std::vector<const StageForecast*> upstream;
-    for (const std::size_t each : scenario.graph.upstream(stage)) {
+    for (const std::size_t each : graph.upstream(graph.index(target.name))) {
       if (by_stage[each] != nullptr) upstream.push_back(by_stage[each]);
     }
     for (const Span& spell : target.curve.above(result.lag_threshold.count()))
       add_phases(spell, upstream, target.phases);
   }
-  result.conflict_window = conflict_window(layout, result);
-  if (result.conflict_window) result.conflicts = whole_count(conflicts_of(solved));
-  result.approximations = approximations_of(solved);
 }
 
 }  // namespace lagline::detail::forecasting

@@ -35,6 +35,7 @@ class Solver {
         context_{problem.scenario, &streams_, problem.trials, problem.start, span},
         behind_{starts_behind(layout())},
         writer_{layout(), first_needed(), span.to},
+        shortest_followed_{shortest_followed_poll(layout(), span.to - problem.start)},
         shared_(layout().stations.size()),
         results_(layout().stations.size()) {
     for (const SharedResource& resource : layout().shared) {
@@ -56,8 +57,14 @@ class Solver {
   Flow written(const Station& origin) const { return writer_.write(origin); }
   /// The seconds over which daily cycles were averaged.
   double daily_step() const { return writer_.daily_step(); }
-  /// The forecast's cost, in segments of a fluid that the origins wrote.
+  /// How much the origins wrote, in segments of a fluid.
   double segments() const { return segments_; }
+  /// Roughly the processor time that it has taken, its layouts included and capacity trials aside.
+  Duration cost() const {
+    double inflows = 0;
+    for (const Station& station : streams_.original().stations) inflows += static_cast<double>(station.inflows.size());
+    return Duration{150e-9 * inflows + 100e-9 * steps_};
+  }
 
   /// A resource that stations share though one feeds the other. Each pass gives the later one the last pass's flow.
   const SharedResource* feedback() const { return feedback_; }
@@ -94,6 +101,7 @@ class Solver {
     }
     for (const std::size_t member : group) {
       states_[member] = State::done;
+      steps_ += results_[member].steps + static_cast<double>(results_[member].output.size());
       results_[member].overstated = results_[member].spared + mean_overstated(layout().stations[member]);
       release_inputs(layout().stations[member]);
     }
@@ -130,7 +138,7 @@ class Solver {
     if (station.kind == Kind::filter) return {filtered(input_of(station), layout(), station)};
     if (station.kind == Kind::defer) return defer(station);
     if (station.kind != Kind::origin && station.kind != Kind::merge) {
-      return Timer{layout(), station, input_of(station), context_.start, span()}.run();
+      return Timer{layout(), station, input_of(station), context_.start, span(), shortest_followed_}.run();
     }
     Flow flow = station.kind == Kind::origin ? writer_.write(station) : Flow{};
     for (const FlowSegment& segment : flow) segments_ += segment.large ? cost_of_large : 1;
@@ -158,10 +166,10 @@ class Solver {
     }
     run(group, shared, span().to);
     for (std::size_t member = 0; member < members.size(); ++member) {
-      auto& [pool, events] = group[member];
-      StationResult& result = results_[members[member]] = std::move(pool).finish();
-      result.abended_at = events.abended_at();
-      result.retention_needed = events.retention_needed();
+      RunningStation& ran = group[member];
+      StationResult& result = results_[members[member]] = std::move(ran.pool).finish();
+      result.abended_at = ran.events.abended_at();
+      result.retention_needed = ran.events.retention_needed();
       if (layout().stations[members[member]].fluid) add_own_fluid(layout().stations[members[member]], result);
     }
   }
@@ -188,11 +196,13 @@ class Solver {
   ForecastContext context_;
   std::vector<double> behind_;  ///< By station: how far it is behind the Sources at the start.
   WorkloadWriter writer_;
+  double shortest_followed_;
   std::vector<const SharedResource*> shared_;  ///< By station; null if it shares nothing.
   std::vector<int> readers_left_;              ///< By station: how many have yet to read its output.
   std::vector<StationResult> results_;
   std::vector<State> states_;
   double segments_ = 0;
+  double steps_ = 0;  ///< `StationResult::steps`, and the segments that have left, over all stations.
   const SharedResource* last_shared_ = nullptr;
   const SharedResource* feedback_ = nullptr;
 };

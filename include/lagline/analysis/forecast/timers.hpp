@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <functional>
+#include <map>
 #include <span>
 #include <utility>
 
@@ -11,12 +13,36 @@
 
 namespace lagline::detail::forecasting {
 
+/// The shortest period of the polls whose bursts are followed for `length` seconds. Shorter ones only delay the flow.
+inline double shortest_followed_poll(const LayoutData& layout, double length) {
+  constexpr double long_period = 10;
+  constexpr double most_ticks = 40'000;
+  std::map<double, double, std::greater<>> polls;
+  for (const Station& station : layout.stations) {
+    if (station.kind == Station::Kind::poll && station.time >= long_period) ++polls[station.time];
+  }
+  double ticks = 0;
+  double shortest = infinity;
+  for (const auto& [period, count] : polls) {
+    ticks += count * length / period;
+    if (ticks <= most_ticks) shortest = period;
+  }
+  return shortest;
+}
+
 /// A station that has no servers, and only holds work for a time.
 class Timer {
  public:
-  /// What arrived before `since` is already past it.
-  Timer(const LayoutData& layout, const Station& station, const Flow& input, double since, Span span)
-      : layout_{&layout}, station_{&station}, intervals_{input}, since_{since}, outflow_{layout, span} {}
+  /// What arrived before `since` is already past it. A poll releases bursts if its period is `shortest_followed` or
+  /// more.
+  Timer(const LayoutData& layout, const Station& station, const Flow& input, double since, Span span,
+        double shortest_followed = infinity)
+      : layout_{&layout},
+        station_{&station},
+        intervals_{input},
+        since_{since},
+        follows_ticks_{station.time >= shortest_followed},
+        outflow_{layout, span} {}
 
   StationResult run() && {
     intervals_.between(0, intervals_.position_at(since_), [&](std::size_t interval, double low, double high) {
@@ -26,7 +52,7 @@ class Timer {
     intervals_.between(intervals_.position_at(since_), static_cast<double>(intervals_.size()),
                        [&](std::size_t interval, double low, double /*high*/) { hold(intervals_[interval], low); });
     StationResult result = std::move(outflow_).finish(intervals_.unqueued());
-    const bool spreads_evenly = station_->kind == Kind::flush || (station_->kind == Kind::poll && !follows_ticks());
+    const bool spreads_evenly = station_->kind == Kind::flush || (station_->kind == Kind::poll && !follows_ticks_);
     if (spreads_evenly && result.passed.txns > 0) result.spared = result.passed.seconds / result.passed.txns / 2;
     return result;
   }
@@ -35,18 +61,10 @@ class Timer {
   using Kind = Station::Kind;
   using Interval = std::span<const FlowSegment>;
 
-  /// A poll with a period of at least this many seconds releases bursts, if there are not too many of them.
-  static constexpr double long_period = 10;
-  static constexpr double most_ticks = 20'000;
-
-  bool follows_ticks() const {
-    return station_->time >= long_period && outflow_.span().to - since_ <= most_ticks * station_->time;
-  }
-
   /// Holds an interval from a share of the way through it.
   void hold(Interval interval, double low) {
     if (station_->kind == Kind::defer) return defer(interval, low);
-    if (station_->kind == Kind::poll && follows_ticks()) return release_at_ticks(interval, low);
+    if (station_->kind == Kind::poll && follows_ticks_) return release_at_ticks(interval, low);
     // Lag follows the unluckiest transaction, which a short poll holds for its whole period.
     const double held = station_->kind == Kind::flush ? flush_time(interval) : station_->time;
     release(interval, {low, 1}, {interval.front().ready_at(low) + held, interval.front().to + held});
@@ -113,6 +131,7 @@ class Timer {
   const Station* station_;
   InputIntervals intervals_;
   double since_;
+  bool follows_ticks_;
   Outflow outflow_;
   double last_left_ = -infinity;
 };

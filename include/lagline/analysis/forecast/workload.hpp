@@ -18,17 +18,20 @@ namespace lagline::detail::forecasting {
 
 class WorkloadWriter {
  public:
+  /// A daily cycle that is averaged over steps of up to this many seconds is within 0.1% of its swing at its peak.
+  static constexpr double longest_fine_step = 1800;
+
   /// Writes from `first` to `last`.
   WorkloadWriter(const LayoutData& layout, double first, double last)
       : layout_{&layout}, first_{first}, last_{last}, large_above_(layout.origins.size(), infinity) {
-    double daily_steps = 0;
+    double cycles_written = 0;
+    double cycles_served = 0;
     for (const Station& station : layout.stations) {
-      if (station.kind == Station::Kind::origin && !station.inflows.empty()) {
-        const bool cycles = layout.origin_of(station.inflows.front().substream).rate.daily.swing > 0;
-        daily_steps += cycles ? (last - first) / finest_daily_step : 0;
-      }
+      const auto cycles = [&](const Inflow& inflow) { return layout.origin_of(inflow.substream).rate.daily.swing > 0; };
+      if (station.kind == Station::Kind::origin) cycles_written += std::ranges::any_of(station.inflows, cycles) ? 1 : 0;
       if (!station.serves()) continue;
       for (const Inflow& inflow : station.inflows) {
+        cycles_served += cycles(inflow) ? 1 : 0;
         const Substream& substream = layout.substreams[inflow.substream];
         const ServiceLaw& law = inflow.law;
         const double slow = law.per_txn > long_service ? -1 : (long_service - law.per_txn) / law.per_row;
@@ -38,7 +41,12 @@ class WorkloadWriter {
             std::min({large_above_[substream.origin], slow * unfiltered, barrier * unfiltered});
       }
     }
-    daily_step_ = std::min(finest_daily_step * std::ceil(daily_steps / most_daily_steps), 3 * 3600.0);
+    // Steps that lose next to nothing are taken as soon as they save time, and longer ones only at a far greater cost.
+    const auto step_for = [&](double cycles, double most_steps, double longest) {
+      const double finest = (last - first) / finest_daily_step * cycles;
+      return std::clamp(finest_daily_step * std::ceil(finest / most_steps), finest_daily_step, longest);
+    };
+    daily_step_ = std::max(step_for(cycles_served, 1e5, longest_fine_step), step_for(cycles_written, 3e5, 3 * 3600));
   }
 
   /// The seconds over which it averages daily cycles. It is the model's own five minutes, unless that takes too many.
@@ -66,7 +74,6 @@ class WorkloadWriter {
   /// The transactions of one run of a batch are followed in at most so many groups.
   static constexpr int most_bunches = 64;
   static constexpr double finest_daily_step = 300;
-  static constexpr double most_daily_steps = 3e5;
   static constexpr double trace_bins = 512;
 
   static FlowSegment fluid(std::uint32_t substream, double txns, double rows, double from, double to) {
@@ -87,11 +94,13 @@ class WorkloadWriter {
     const double rows = layout_->substreams[substream].rows;
     double total = 0;
     double steps = 0;
+    RateCurve levels = origin.rate;
+    levels.daily = {};
     for (double time = origin.kind == Origin::Kind::stream ? first_ : std::max(first_, 0.0); time < last_;) {
-      const auto [rate, until] = origin.rate.at(time);
-      const bool coarse = daily_step_ > finest_daily_step && origin.rate.daily.swing > 0 && origin.rate.steps.empty();
-      const double end = std::min(coarse ? next_multiple(time, daily_step_) : until, last_);
-      const double txns = coarse ? origin.rate.total(time, end) : rate * (end - time);
+      const auto [level, until] = levels.at(time);
+      const bool cycles = level > 0 && origin.rate.daily.swing > 0;
+      const double end = std::min({cycles ? next_multiple(time, daily_step_) : infinity, until, last_});
+      const double txns = cycles ? origin.rate.total(time, end) : level * (end - time);
       if (txns > 0) flow.push_back(fluid(substream, txns, txns * rows, time, end));
       require_room(++steps);
       total += txns;

@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include <lagline/analysis/forecast.hpp>
+#include <lagline/analysis/forecast/of_layout.hpp>
 #include <lagline/analysis/runs/method.hpp>
 #include <lagline/simulation/cost.hpp>
 #include <lagline/simulation/simulate.hpp>
@@ -24,12 +25,14 @@ struct RunRequest {
   std::optional<Duration> to{};
   std::function<bool(double)> progress{};
   std::optional<CapacityCache> capacities{};  ///< Shared by the forecasts of one question.
+  Extent extent = Extent::whole;              ///< Of a forecast.
 };
 
 /// The figures of one run, in the same form whichever method gave them.
 struct Solved {
   Results results{};
   std::vector<std::string> approximations{};  ///< Why a forecast's figures are rough, if they are.
+  Duration cost{};                            ///< Of a forecast, as `CostedForecast` counts it.
 };
 
 /// Throws `Error` unless `target` is empty or names a Target.
@@ -62,8 +65,8 @@ inline void keep_target(const Graph& graph, const std::string& target, Results& 
 }
 
 /// A forecast's figures for one Target, or for all if `target` is empty.
-inline Solved solved_from(const Forecast& ahead, const Graph& graph, const std::string& target) {
-  Solved solved{as_results(ahead), ahead.approximations};
+inline Solved solved_from(const CostedForecast& ahead, const Graph& graph, const std::string& target) {
+  Solved solved{as_results(ahead.figures), ahead.figures.approximations, ahead.cost};
   keep_target(graph, target, solved.results);
   return solved;
 }
@@ -73,7 +76,8 @@ inline Solved solve(const Scenario& scenario, const RunRequest& request) {
   if (request.method == Method::forecast) {
     const ForecastOptions options{
         .from = request.from, .to = request.to, .outlook = Outlook::none, .capacities = request.capacities};
-    return solved_from(forecast(scenario, options), scenario.graph, request.target);
+    const auto layout = std::make_shared<const LayoutData>(build_layout(scenario));
+    return solved_from(forecast_layout(scenario, layout, options, request.extent), scenario.graph, request.target);
   }
   Solved solved{simulate(scenario, {.from = request.from, .to = request.to, .progress = request.progress})};
   keep_target(scenario.graph, request.target, solved.results);

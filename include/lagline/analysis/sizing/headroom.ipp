@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <utility>
 #include <vector>
 
-#include <boost/math/tools/roots.hpp>
+#include <boost/math/tools/toms748_solve.hpp>
 
 #include <lagline/analysis/estimate.hpp>
 #include <lagline/analysis/estimate/of_layout.hpp>
@@ -22,42 +23,63 @@ namespace lagline::detail::sizing {
 class SaturationSearch {
  public:
   /// `rates` has one for each origin. The search changes the layout's rates, to save copying it.
-  SaturationSearch(LayoutData& layout, std::vector<double> rates) : layout_{&layout}, rates_{std::move(rates)} {}
+  SaturationSearch(LayoutData& layout, std::vector<double> rates, CapacityCache capacities)
+      : layout_{&layout}, rates_{std::move(rates)}, capacities_{std::move(capacities)} {}
 
   /// The stage that saturates first, as it is at that load, and the factor; none if no stage ever does.
   std::optional<std::pair<StageEstimate, double>> find() const {
     constexpr double precision = 1e-7;
-    double highest = 0;
-    for (const StageEstimate& stage : at(1).stages)
-      highest = std::max({highest, stage.utilization, stage.effective_utilization});
     // Load is mostly in proportion to the rates, so that this guess is the answer.
-    const double guess = std::clamp(1 / highest, least, most);
+    const double guess = std::clamp(1 / highest_load(at(1)), least, most);
     std::pair bounds{guess * (1 - precision), guess * (1 + precision)};
     Estimate above = at(bounds.second);
     if (above.stable() || !at(bounds.first).stable()) {
       // With grouping or a shared database, capacity depends on the load.
-      const auto excess = [&](double exponent) { return at(std::exp(exponent)).stable() ? -1.0 : 1.0; };
-      bounds = above.stable() ? std::pair{bounds.second, most} : std::pair{least, bounds.first};
-      if (at(bounds.second).stable()) return std::nullopt;
-      if (!at(bounds.first).stable()) return std::pair{at(least).bottleneck(), 0.0};
-      const auto close = [](double low, double high) { return high - low <= precision; };
+      const auto excess = [&](double exponent) {
+        const Estimate steady = at(std::exp(exponent));
+        const double distance = std::clamp(std::abs(std::log(highest_load(steady))), 1e-12, 100.0);
+        return steady.stable() ? -distance : distance;
+      };
+      // The bracket widens from the guess, since far from it the mix differs and needs other trials.
+      const double direction = above.stable() ? 1 : -1;
+      double last = std::log(above.stable() ? bounds.second : bounds.first);
+      std::pair<double, double> inner{last, excess(last)};
+      std::pair<double, double> outer = inner;
+      for (double stride = 0.25; outer.second * direction < 0; stride *= 2) {
+        if (outer.first * direction >= std::log(most)) {
+          return above.stable() ? std::nullopt : std::optional{std::pair{at(least).bottleneck(), 0.0}};
+        }
+        last = direction * std::min(direction * last + stride, std::log(most));
+        inner = std::exchange(outer, {last, excess(last)});
+      }
+      const auto [low, at_low] = std::min(inner, outer);
+      const auto [high, at_high] = std::max(inner, outer);
+      const auto close = [](double a, double b) { return b - a <= precision; };
+      std::uintmax_t most_steps = 200;
       bounds.second =
-          std::exp(boost::math::tools::bisect(excess, std::log(bounds.first), std::log(bounds.second), close).second);
+          std::exp(boost::math::tools::toms748_solve(excess, low, high, at_low, at_high, close, most_steps).second);
       above = at(bounds.second);
     }
     return std::pair{above.bottleneck(), bounds.second};
   }
 
  private:
-  static constexpr double least = 1e-9;
   static constexpr double most = 1e9;
+  static constexpr double least = 1 / most;
+
+  static double highest_load(const Estimate& steady) {
+    double highest = 0;
+    for (const StageEstimate& stage : steady.stages)
+      highest = std::max({highest, stage.utilization, stage.effective_utilization});
+    return highest;
+  }
 
   Estimate at(double factor) const {
     for (std::size_t index = 0; index < rates_.size(); ++index) {
       Origin& origin = layout_->origins[index];
       if (origin.kind != Origin::Kind::heartbeat) origin.rate = {.base = rates_[index] * factor};
     }
-    return estimate_layout(*layout_, capacities_);
+    return estimate_loads(*layout_, capacities_);
   }
 
   LayoutData* layout_;
@@ -67,8 +89,8 @@ class SaturationSearch {
 
 /// The saturation at these rates. Adds to `rough` whatever makes that stage's capacity approximate.
 inline std::optional<Saturation> saturation(LayoutData& layout, const std::vector<double>& rates,
-                                            std::vector<std::string>& rough) {
-  const auto found = SaturationSearch{layout, rates}.find();
+                                            const CapacityCache& capacities, std::vector<std::string>& rough) {
+  const auto found = SaturationSearch{layout, rates, capacities}.find();
   if (!found) return std::nullopt;
   const auto& [stage, factor] = *found;
   if (stage.capacity_measured)
@@ -92,8 +114,10 @@ LAGLINE_INLINE Headroom headroom(const Scenario& scenario) {
     long_run.push_back(origin.rate.long_run());
     highest.push_back(origin.rate.highest());
   }
-  room.long_run = detail::sizing::saturation(layout, long_run, room.approximations);
-  room.at_peak = highest == long_run ? room.long_run : detail::sizing::saturation(layout, highest, room.approximations);
+  const CapacityCache capacities;
+  room.long_run = detail::sizing::saturation(layout, long_run, capacities, room.approximations);
+  room.at_peak = highest == long_run ? room.long_run
+                                     : detail::sizing::saturation(layout, highest, capacities, room.approximations);
   return room;
 }
 

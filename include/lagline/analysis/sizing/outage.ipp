@@ -39,7 +39,7 @@ class OutageSearch {
     if (!drains(0, method_)) {
       outage.reason =
           join({"even with no outage, lag is ", in_words(unstopped.lag()), " at the deadline; the queue grows at ",
-                unstopped.growing_queue, ": ", queue_cause(scenario_, unstopped)});
+                unstopped.growing_queue, ": ", queue_cause(scenario_, unstopped, capacities_)});
     } else if (!fits(0, method_)) {
       outage.reason = "even with no outage, " + overflow_text(fullest_trail(scenario_.graph, unstopped));
     } else {
@@ -53,11 +53,11 @@ class OutageSearch {
       }
       outage.longest = Duration{span};
     }
-    const auto& [results, approximations] = run(span, method_);
+    const Results& results = run(span, method_).results;
     outage.peak_lag = results.worst().peak_lag;
     outage.recovered_at = runs::latest(results, &LagFigures::recovered_at);
     outage.caught_up_at = runs::latest(results, &LagFigures::caught_up_at);
-    outage.approximations = approximations;
+    outage.approximations = run(span, method_).approximations;
     return outage;
   }
 

@@ -77,7 +77,8 @@ class SettingSearch {
     const auto [entry, fresh] = trials_.try_emplace({value, method});
     rounds_.run(fresh ? 1 : 0, [&, made = &entry->second](std::size_t /*index*/, const auto& progress) {
       try {
-        *made = run(changed(value), {method, objective_->target, objective_->from, {}, progress, capacities_});
+        *made =
+            run(changed(value), {method, objective_->target, objective_->from, {}, progress, capacities_, Extent::lag});
       } catch (const Error& error) {
         if (!refusal_) refusal_ = error;
       }
@@ -152,10 +153,15 @@ class SettingSearch {
     sizing.closest = text(edge.value);
     sizing.lag = Duration{best.lag};
     sizing.open_ended = edge.open;
-    sizing.findings = results.findings;
-    sizing.assumptions = results.assumptions;
+    const runs::Solved whole =
+        method_ == Method::simulation
+            ? *best.solved
+            : runs::solve(changed(edge.value),
+                          {.method = method_, .from = objective_->from, .capacities = capacities_});
+    sizing.findings = whole.results.findings;
+    sizing.assumptions = whole.results.assumptions;
     sizing.method = method_;
-    sizing.approximations = best.solved->approximations;
+    sizing.approximations = whole.approximations;
     const auto ran = [&](const auto& entry) { return entry.first.first != edge.value && entry.second.solved; };
     if (edge.passes) {
       sizing.value = sizing.closest;
@@ -166,7 +172,7 @@ class SettingSearch {
     } else {
       sizing.reason =
           join({"at best, with ", sizing.closest, ", lag is ", in_words(*sizing.lag), ", and the queue grows at ",
-                results.growing_queue, ": ", queue_cause(changed(edge.value), results)});
+                results.growing_queue, ": ", queue_cause(changed(edge.value), results, capacities_)});
     }
   }
 
