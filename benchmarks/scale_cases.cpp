@@ -1,6 +1,17 @@
-// The what-if commands on production incidents, and on very many tables.
+// Each question at production size: on hundreds of processes, on incidents, and on very many tables.
+#include <filesystem>
 #include <string>
 #include <vector>
+
+#include <benchmark/benchmark.h>
+
+#include <lagline/analysis.hpp>
+#include <lagline/io/incident.hpp>
+#include <lagline/io/monitoring.hpp>
+#include <lagline/io/report.hpp>
+#include <lagline/io/report/html.hpp>
+#include <lagline/io/scenario_toml.hpp>
+#include <lagline/pipeline/dot.hpp>
 
 #include "harness.hpp"
 #include "inputs.hpp"
@@ -42,9 +53,74 @@ std::string week_toml(int tables) {
          "= '20 h'\n";
 }
 
+/// Times one question by the command, with `files` after its first word, and from C++. Both read the files.
+void both_ways(const std::string& name, std::vector<std::string> words, const std::vector<std::string>& files,
+               auto ask) {
+  add({"scale/" + name + ", from C++", "run", "",
+       [ask, paths = std::vector<std::filesystem::path>{files.begin(), files.end()}] {
+         return timed([&] {
+           benchmark::DoNotOptimize(ask(paths));
+           return 1.0;
+         });
+       }});
+  words.insert(words.begin() + 1, files.begin(), files.end());
+  scale_command(name, words, "scale/" + name + ", from C++");
+}
+
+void add_shop_questions() {
+  using namespace literals;
+  const std::string file = scratch_file("shops.toml", shops_toml(300));
+  const auto question = [&](const std::string& name, const std::vector<std::string>& words, auto ask) {
+    both_ways(name + ", 300 shops", words, {file},
+              [ask](const auto& paths) { return ask(io::load_scenario(paths.front())); });
+  };
+  const std::string values = "replicat.r1.apply=500rows/s..2000rows/s:500rows/s";
+  question("graph", {"graph"}, [](const Scenario& shops) { return to_dot(shops.graph); });
+  question("estimate", {"estimate"}, [](const Scenario& shops) { return estimate(shops); });
+  question("forecast", {"forecast"}, [](const Scenario& shops) { return forecast(shops); });
+  question("advise", {"advise"}, [](const Scenario& shops) { return advise(shops); });
+  question("size", {"size"}, [](const Scenario& shops) { return headroom(shops); });
+  question("size --outage", {"size", "--outage", "r2", "--deadline", "1d"},
+           [](const Scenario& shops) { return longest_outage(shops, "r2", 24h); });
+  question("sweep", {"sweep", "--vary", values}, [=](const Scenario& shops) { return sweep(shops, {vary(values)}); });
+  question("replicate 30 s", {"replicate", "--set", "horizon=30s", "--set", "replicat.r1.backlog=0s"},
+           [](const Scenario& shops) { return replicate(with(shops, {"horizon=30s", "replicat.r1.backlog=0s"})); });
+  question("report", {"report"}, [](const Scenario& shops) { return io::to_html(io::report_of(shops)); });
+}
+
+void add_estate_questions() {
+  constexpr int replicats = 200;
+  std::vector<std::string> parameters;
+  for (const std::string& text : estate_parameters(replicats))
+    parameters.push_back(scratch_file(fmt::format("estate{}.prm", parameters.size()), text));
+  const std::vector<std::string> pastes{scratch_file("0300.txt", estate_paste(replicats, 0)),
+                                        scratch_file("0310.txt", estate_paste(replicats, 10))};
+  const auto with_pastes = [&](std::vector<std::string> files) {
+    files.insert(files.end(), pastes.begin(), pastes.end());
+    return files;
+  };
+  const Scenario imported =
+      io::import_parameters(std::vector<std::filesystem::path>{parameters.begin(), parameters.end()}).scenario;
+  both_ways("import, 200 Replicats", {"import"}, parameters,
+            [](const auto& paths) { return io::import_parameters(paths); });
+  both_ways("diagnose, 200 Replicats", {"diagnose"}, pastes,
+            [](const auto& paths) { return diagnose(io::read_monitoring(paths).observations); });
+  both_ways("calibrate, 200 Replicats", {"calibrate"},
+            with_pastes({scratch_file("estate.toml", io::to_toml(imported))}), [](const auto& paths) {
+              const io::IncidentFiles files = io::read_incident(paths);
+              return calibrate(*files.model, files.measurements);
+            });
+  both_ways("advise, the files of 200 Replicats", {"advise"}, with_pastes(parameters), [](const auto& paths) {
+    const io::IncidentFiles files = io::read_incident(paths);
+    return advise(files.measurements, *files.model);
+  });
+}
+
 }  // namespace
 
 void add_scale_cases() {
+  add_shop_questions();
+  add_estate_questions();
   struct Incident {
     std::string name;
     std::string replicat;
