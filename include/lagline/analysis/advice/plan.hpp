@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
@@ -79,6 +80,8 @@ inline const AnyStage* stage_changed(const Graph& graph, std::string_view change
 /// The same changes, with a `*` for one that is made at every stage of a kind, if there are several.
 inline Changes abridged(const Graph& graph, const Changes& changes) {
   const std::set<std::string> all{changes.begin(), changes.end()};
+  std::set<std::string> listed;
+  std::map<std::string, bool> holds_for_all;
   Changes shorter;
   for (const std::string& change : changes) {
     std::string text = change;
@@ -87,10 +90,14 @@ inline Changes abridged(const Graph& graph, const Changes& changes) {
       const auto has_it = [&](const AnyStage& its) {
         return its.kind() != stage->kind() || all.contains(its.place() + rest);
       };
-      const bool several = std::ranges::count(graph.stages(), stage->kind(), &AnyStage::kind) > 1;
-      if (several && std::ranges::all_of(graph.stages(), has_it)) text = join({stage->kind(), ".*", rest});
+      const auto [starred, is_new] = holds_for_all.try_emplace(join({stage->kind(), ".*", rest}));
+      if (is_new) {
+        starred->second = std::ranges::count(graph.stages(), stage->kind(), &AnyStage::kind) > 1 &&
+                          std::ranges::all_of(graph.stages(), has_it);
+      }
+      if (starred->second) text = starred->first;
     }
-    if (std::ranges::count(shorter, text) == 0) shorter.push_back(text);
+    if (listed.insert(text).second) shorter.push_back(text);
   }
   return shorter;
 }

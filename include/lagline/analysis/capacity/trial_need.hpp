@@ -196,7 +196,8 @@ inline std::vector<double> trial_rates(const LayoutData& layout, const Station& 
     (beats(index) ? beat_work : work) +=
         rates[index] * saturated_service(layout.substreams[inflow.substream].rows, inflow.law, station.schedule);
   }
-  if (!(beat_txns < few * txns && beat_work < few * work)) return rates;
+  const bool are_few = beat_txns < few * txns && beat_work < few * work;
+  if (!are_few) return rates;
   for (std::size_t index = 0; index < rates.size(); ++index) rates[index] *= beats(index) ? 0 : 1 + beat_work / work;
   return rates;
 }

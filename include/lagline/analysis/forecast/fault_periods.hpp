@@ -14,7 +14,7 @@ namespace lagline::detail::forecasting {
 /// A time for which the faults at a station do not change. It begins at the end of the period before.
 struct FaultPeriod {
   Station station;  ///< As the faults leave it.
-  /// The whole layout under those faults. It is kept only if the station's capacity may need a trial.
+  /// A whole layout that has it so. It is kept only if the station's capacity may need a trial.
   std::shared_ptr<const LayoutData> layout{};
   double until = infinity;
 };
@@ -47,7 +47,9 @@ inline FaultPeriods fault_periods(const Scenario& scenario, const std::shared_pt
       std::vector<FaultPeriod>& periods = all[index];
       if (!station.serves() || (!periods.empty() && works_alike(periods.back().station, station))) continue;
       if (!periods.empty()) periods.back().until = edge;
-      periods.push_back({station, capacities::may_need_trial(*layout, station) ? layout : nullptr});
+      // A station that the faults leave alone keeps no layout of its own, or each of many faults would hold one.
+      const auto& kept = works_alike(station, healthy->stations[index]) ? healthy : layout;
+      periods.push_back({station, capacities::may_need_trial(*layout, station) ? kept : nullptr});
     }
   }
   return all;
