@@ -54,7 +54,7 @@ class ReportedRun {
  public:
   ReportedRun(const Scenario& scenario, std::optional<Method> method, const Workers& workers)
       : scenario_{&scenario}, method_{choose_method(scenario, method)}, workers_{&workers} {
-    if (method_ == Method::forecast) forecast_ = forecast(scenario);
+    if (method_ == Method::forecast) forecast_ = forecast(scenario, {.capacities = capacities_});
     results_ = forecast_ ? as_results(*forecast_) : simulate(scenario, {.progress = workers.progress});
   }
 
@@ -82,7 +82,8 @@ class ReportedRun {
   void add_forecast(Report& report, const std::optional<Advice>& advice) const {
     std::optional<Forecast> remedied;
     if (advice && !advice->advice.empty())
-      remedied = forecast(applied(*scenario_, advice->advice.front()), {.to = scenario_->horizon});
+      remedied =
+          forecast(applied(*scenario_, advice->advice.front()), {.to = scenario_->horizon, .capacities = capacities_});
     for (const TargetFigures* target : charted_targets(results_)) {
       report.charts.push_back(forecast_chart(*scenario_, forecast_->target(target->name),
                                              remedied ? &remedied->target(target->name) : nullptr));
@@ -94,6 +95,7 @@ class ReportedRun {
   const Scenario* scenario_;
   Method method_;
   const Workers* workers_;
+  CapacityCache capacities_;
   std::optional<Forecast> forecast_;
   Results results_;
 };
