@@ -55,7 +55,7 @@ std::string week_toml(int tables) {
 
 /// Times one question by the command, with `files` after its first word, and from C++. Both read the files.
 void both_ways(const std::string& name, std::vector<std::string> words, const std::vector<std::string>& files,
-               auto ask) {
+               const auto& ask) {
   add({"scale/" + name + ", from C++", "run", "",
        [ask, paths = std::vector<std::filesystem::path>{files.begin(), files.end()}] {
          return timed([&] {
@@ -70,7 +70,7 @@ void both_ways(const std::string& name, std::vector<std::string> words, const st
 void add_shop_questions() {
   using namespace literals;
   const std::string file = scratch_file("shops.toml", shops_toml(300));
-  const auto question = [&](const std::string& name, const std::vector<std::string>& words, auto ask) {
+  const auto question = [&](const std::string& name, const std::vector<std::string>& words, const auto& ask) {
     both_ways(name + ", 300 shops", words, {file},
               [ask](const auto& paths) { return ask(io::load_scenario(paths.front())); });
   };
