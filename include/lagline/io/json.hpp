@@ -39,8 +39,17 @@ Json json_name(const std::string& text);
 /// The parts of a lag, under the names of the six queues.
 Json by_queue_json(const std::array<Duration, 6>& parts);
 
-/// An object with a member for each field.
+/// An object with a member for each field, and room for a few more: an object that grows copies all that it holds.
 Json fields_json(const ResultFields& fields);
+
+/// An object with a member for each of `items`, under its `name`, which no other may have. Adding them one by one would
+/// compare each name with all the others.
+Json by_name_json(const auto& items, const auto& item_json) {
+  Json::object_t members;
+  members.reserve(items.size());
+  for (const auto& item : items) members.emplace_back(item.name, item_json(item));
+  return members;
+}
 
 /// Adds the lists `findings` and `assumptions` to an object.
 void add_caveats(Json& object, const std::vector<Finding>& findings, const std::vector<Assumption>& assumed);

@@ -10,7 +10,7 @@ namespace lagline::io {
 LAGLINE_INLINE Json json_name(const std::string& text) { return text.empty() ? Json(nullptr) : Json(text); }
 
 LAGLINE_INLINE Json by_queue_json(const std::array<Duration, 6>& parts) {
-  Json json;
+  Json json = fields_json({});
   for (std::size_t queue = 0; queue < parts.size(); ++queue) {
     json[std::string{names(Queue{}).at(queue)}] = json_figure(parts.at(queue));
   }
@@ -27,9 +27,10 @@ LAGLINE_INLINE Json fields_json(const ResultFields& fields) {
       return value;
     }
   };
-  Json json = Json::object();
-  for (const ResultField& field : fields) json[field.name] = std::visit(value_json, field.value);
-  return json;
+  Json::object_t members;
+  members.reserve(fields.size() + 12);
+  for (const ResultField& field : fields) members[std::string{field.name}] = std::visit(value_json, field.value);
+  return members;
 }
 
 LAGLINE_INLINE void add_caveats(Json& object, const std::vector<Finding>& findings,

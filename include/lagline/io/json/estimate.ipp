@@ -52,16 +52,14 @@ inline Json lag_json(const LagEstimate& lag) {
 }  // namespace detail
 
 LAGLINE_INLINE Json to_json(const Estimate& estimate, const std::vector<Finding>& findings) {
-  Json json;
-  json["bottleneck"] = estimate.bottleneck().name;
-  json["stable"] = estimate.stable();
-  for (const StageEstimate& stage : estimate.stages) json["stages"][stage.name] = detail::stage_json(stage);
-  for (const TargetEstimate& target : estimate.targets) {
+  Json json = fields_json({{"bottleneck", estimate.bottleneck().name}, {"stable", estimate.stable()}});
+  json["stages"] = by_name_json(estimate.stages, detail::stage_json);
+  json["targets"] = by_name_json(estimate.targets, [](const TargetEstimate& target) {
     Json entry = detail::lag_json(target);
     entry["active_sessions"] = json_figure(target.active_sessions);
-    for (const LagEstimate& path : target.paths) entry["paths"][path.name] = detail::lag_json(path);
-    json["targets"][target.name] = std::move(entry);
-  }
+    entry["paths"] = by_name_json(target.paths, [](const LagEstimate& path) { return detail::lag_json(path); });
+    return entry;
+  });
   json["conflicts_per_s"] = json_figure(estimate.conflicts_per_s);
   json["conflict_window_s"] = json_figure(estimate.conflict_window);
   add_caveats(json, findings, estimate.assumptions);

@@ -36,7 +36,7 @@ inline Json target_forecast_json(const TargetForecast& target) {
                                           {"stage", phase.stage},
                                           {"peak_backlog_rows", phase.peak_backlog}}));
   }
-  for (const LagForecast& path : target.paths) json["paths"][path.name] = lag_forecast_json(path);
+  json["paths"] = by_name_json(target.paths, lag_forecast_json);
   return json;
 }
 
@@ -74,9 +74,8 @@ LAGLINE_INLINE Json to_json(const Forecast& forecast, const std::string& cause) 
                            {"conflict_window_s", forecast.conflict_window},
                            {"approximate", forecast.approximate()},
                            {"approximations", forecast.approximations}});
-  for (const TargetForecast& target : forecast.targets)
-    json["targets"][target.name] = detail::target_forecast_json(target);
-  for (const StageForecast& stage : forecast.stages) json["stages"][stage.name] = detail::stage_forecast_json(stage);
+  json["targets"] = by_name_json(forecast.targets, detail::target_forecast_json);
+  json["stages"] = by_name_json(forecast.stages, detail::stage_forecast_json);
   add_caveats(json, forecast.findings, forecast.assumptions);
   return json;
 }

@@ -29,17 +29,16 @@ inline Json path_json(const PathFigures& path) {
 
 inline Json target_json(const TargetFigures& target) {
   Json json = split_lag_json(target);
-  for (const PathFigures& path : target.paths) json["paths"][path.name] = path_json(path);
+  json["paths"] = by_name_json(target.paths, path_json);
   return json;
 }
 
 }  // namespace detail
 
 LAGLINE_INLINE Json to_json(const Snapshot& snapshot) {
-  Json json;
-  json["time_s"] = json_figure(snapshot.time);
-  for (const TargetFigures& target : snapshot.targets) json["targets"][target.name] = detail::target_json(target);
-  for (const StageFigures& stage : snapshot.stages) json["stages"][stage.name] = detail::stage_json(stage);
+  Json json = fields_json({{"time_s", snapshot.time}});
+  json["targets"] = by_name_json(snapshot.targets, detail::target_json);
+  json["stages"] = by_name_json(snapshot.stages, detail::stage_json);
   json["conflicts"] = snapshot.conflicts;
   json["conflict_window_s"] = json_figure(snapshot.conflict_window);
   return json;

@@ -19,16 +19,17 @@ inline Json forecast_run_json(const Results& results) {
                            {"lag_threshold_s", results.lag_threshold},
                            {"growing_queue", results.lagged() ? results.growing_queue : ""},
                            {"conflicts", results.conflicts}});
-  for (const TargetFigures& target : results.targets) {
-    Json& own = json["targets"][target.name] = lag_json(target);
-    for (const PathFigures& path : target.paths) own["paths"][path.name] = lag_json(path);
-  }
-  for (const StageFigures& stage : results.stages) {
-    json["stages"][stage.name] = fields_json({{"peak_backlog_rows", stage.peak_backlog},
-                                              {"peak_trail_bytes", stage.peak_trail_bytes},
-                                              {"disk_full_at_s", stage.disk_full_at},
-                                              {"busy", stage.busy}});
-  }
+  json["targets"] = by_name_json(results.targets, [&](const TargetFigures& target) {
+    Json own = lag_json(target);
+    own["paths"] = by_name_json(target.paths, lag_json);
+    return own;
+  });
+  json["stages"] = by_name_json(results.stages, [](const StageFigures& stage) {
+    return fields_json({{"peak_backlog_rows", stage.peak_backlog},
+                        {"peak_trail_bytes", stage.peak_trail_bytes},
+                        {"disk_full_at_s", stage.disk_full_at},
+                        {"busy", stage.busy}});
+  });
   add_caveats(json, results.findings, results.assumptions);
   return json;
 }
