@@ -7,7 +7,10 @@
 #include <cstdint>
 #include <numeric>
 #include <optional>
+#include <utility>
 #include <vector>
+
+#include <lagline/core/config.hpp>
 
 namespace lagline {
 
@@ -16,11 +19,21 @@ namespace lagline {
 class Histogram {
  public:
   /// Counts one time.
-  void add(double seconds) { ++counts_[bucket_of(seconds)]; }
+  void add(double seconds) {
+    const std::int64_t bucket = std::max(first, std::bit_cast<std::int64_t>(seconds) >> dropped_bits);
+    if (const auto index = static_cast<std::size_t>(bucket - lowest_); index < counts_.size()) [[likely]] {
+      ++counts_[index];
+    } else {
+      ++widened_to(std::min(bucket, last));
+    }
+  }
 
   /// Adds the counts of another.
   Histogram& operator+=(const Histogram& other) {
-    std::ranges::transform(counts_, other.counts_, counts_.begin(), std::plus{});
+    if (other.counts_.empty()) return *this;
+    widened_to(other.lowest_ + std::ssize(other.counts_) - 1);
+    std::uint64_t* own = &widened_to(other.lowest_);
+    for (const std::uint64_t count : other.counts_) *own++ += count;
     return *this;
   }
 
@@ -30,23 +43,29 @@ class Histogram {
     if (total == 0) return std::nullopt;
     const auto rank =
         std::max<std::uint64_t>(1, static_cast<std::uint64_t>(std::ceil(share * static_cast<double>(total))));
-    std::size_t bucket = 0;
-    for (std::uint64_t seen = counts_[0]; seen < rank;) seen += counts_[++bucket];
-    const std::int64_t middle = ((first + static_cast<std::int64_t>(bucket)) * 2 + 1) << (dropped_bits - 1);
-    return bucket == 0 ? 0 : std::bit_cast<double>(middle);
+    std::size_t index = 0;
+    for (std::uint64_t seen = counts_[0]; seen < rank;) seen += counts_[++index];
+    const std::int64_t bucket = lowest_ + static_cast<std::int64_t>(index);
+    return bucket == first ? 0 : std::bit_cast<double>((bucket * 2 + 1) << (dropped_bits - 1));
   }
 
  private:
   static constexpr int dropped_bits = 52 - 6;
   static constexpr std::int64_t first = std::bit_cast<std::int64_t>(0x1p-24) >> dropped_bits;
-  static constexpr std::int64_t last = std::bit_cast<std::int64_t>(0x1p32) >> dropped_bits;
+  static constexpr std::int64_t last = (std::bit_cast<std::int64_t>(0x1p32) >> dropped_bits) - 1;
 
-  static std::size_t bucket_of(double seconds) {
-    const std::int64_t bits = std::bit_cast<std::int64_t>(seconds) >> dropped_bits;
-    return static_cast<std::size_t>(std::min(std::max(bits, first), last) - first);
+  /// Gives a bucket's count. Only the doublings from the least time to the greatest are stored.
+  LAGLINE_HINT(noinline) std::uint64_t& widened_to(std::int64_t bucket) {
+    const std::int64_t doubling = bucket - bucket % 64;
+    if (counts_.empty()) lowest_ = doubling;
+    if (doubling < lowest_)
+      counts_.insert(counts_.begin(), static_cast<std::size_t>(std::exchange(lowest_, doubling) - doubling), 0);
+    counts_.resize(std::max(counts_.size(), static_cast<std::size_t>(doubling + 64 - lowest_)));
+    return counts_[static_cast<std::size_t>(bucket - lowest_)];
   }
 
-  std::vector<std::uint64_t> counts_ = std::vector<std::uint64_t>(last - first + 1);
+  std::int64_t lowest_ = first;  ///< The bucket of the first count.
+  std::vector<std::uint64_t> counts_;
 };
 
 }  // namespace lagline
