@@ -25,6 +25,7 @@ std::string run(const Arguments& arguments) {
     // Each sample reads every stage, and a chart alone needs only one for each of its 72 columns.
     constexpr std::size_t many_stages = 50;
     run.samples = samples.value_or(csv_path || scenario.graph.size() < many_stages ? 600 : 72);
+    run.targets_only = !csv_path;
     run.observe = [&](const Snapshot& now) {
       lag.add(now);
       if (csv_path) io::add_row(timeline, now);

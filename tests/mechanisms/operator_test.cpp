@@ -97,4 +97,16 @@ TEST_CASE("Two sites conflict if each commits on a key before the other's change
   CHECK(conflicts({{10s, 1, "t", 1}}, {{11s, 1, "t", 2}, {11s, 1, "other", 1}, {11s, 1, "t"}}) == 0);
 }
 
+TEST_CASE("Going back in a merged trail counts from the newest commit that was read") {
+  // The trail ends with the commits of 9 s, 10 s and, late, 2 s. Going back 3 s from 10 s leaves out that of 7 s.
+  std::vector<Recorded> each_second;
+  for (int second = 1; second <= 10; ++second) each_second.push_back({Duration{second}, 1, "t"});
+  Graph graph = applying(listed(each_second), Classic{.apply = off}, {}, {.retain = 3s});
+  graph.add(Source{"far_src", listed({{2s, 1, "u"}})} | instant_extract("far_ext") |
+            Distribution{"wan", {.bandwidth = off, .latency = 8.5s}});
+  graph.connect("wan", "rep");
+  const Fault back{.stage = "rep", .corrupt = true, .reposition = -3s, .start = 11s, .end = 12s};
+  CHECK(run(graph, 20s, {back}).stage("rep").replayed_txn == 4);
+}
+
 }  // namespace lagline::test::operators

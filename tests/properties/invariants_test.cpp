@@ -12,7 +12,7 @@ namespace lagline::test::invariants {
 using namespace lagline::detail;
 
 TEST_CASE("Results are the same for any step size") {
-  const auto seed = GENERATE(range(1U, 151U));
+  const auto seed = GENERATE(range(1U, end_of_seeds(1, 150)));
   CAPTURE(seed);
   const Scenario scenario = drawn::Builder{seed, true}.scenario;
   Simulator in_one{scenario};
@@ -26,7 +26,7 @@ TEST_CASE("Results are the same for any step size") {
 }
 
 TEST_CASE("A copy runs on as the original does, and neither sees the other's changes") {
-  const auto seed = GENERATE(range(201U, 241U));
+  const auto seed = GENERATE(range(201U, end_of_seeds(201, 40)));
   CAPTURE(seed);
   const drawn::Builder built{seed, true};
   Simulator original{built.scenario};
@@ -97,7 +97,7 @@ double caught_up_at(const Commits& applied, double threshold) {
 }
 
 TEST_CASE("No row is lost or applied twice, keys keep their order, and lag is the age of the oldest unapplied") {
-  const auto seed = GENERATE(range(301U, 421U));
+  const auto seed = GENERATE(range(301U, end_of_seeds(301, 120)));
   CAPTURE(seed);
   drawn::Builder built{seed, false};
   Graph& graph = built.scenario.graph;
@@ -129,13 +129,13 @@ TEST_CASE("No row is lost or applied twice, keys keep their order, and lag is th
 }
 
 TEST_CASE("Routes that take each row once raise no finding") {
-  const auto seed = GENERATE(range(301U, 313U));
+  const auto seed = GENERATE(range(301U, end_of_seeds(301, 12)));
   const auto about_the_pool = [](const Finding& found) { return found.kind == Finding::Kind::streams_pool_short; };
   CHECK(std::ranges::all_of(findings(lay_out(drawn::Builder{seed, false}.scenario)), about_the_pool));
 }
 
 TEST_CASE("Little's law holds on the simulator's own figures") {
-  const auto seed = GENERATE(range(501U, 513U));
+  const auto seed = GENERATE(range(501U, end_of_seeds(501, 12)));
   CAPTURE(seed);
   Simulator simulator{drawn::Builder{seed, false}.scenario};
   std::map<std::string, double> txn_seconds;
@@ -152,18 +152,33 @@ TEST_CASE("Little's law holds on the simulator's own figures") {
       stages.push_back(stage.name);
     }
   }
+  // A scout runs a step ahead. A step in which transactions come or go is sampled at random moments, twice for each of
+  // them, so that a burst errs no more than a single one, and errors are independent.
   constexpr Duration step = 4ms;
-  for (bool draining = true; simulator.now() < 31s || draining;) {
-    simulator.step(step);
-    draining = simulator.lag(layout.stages.back().name) > 0s;
+  Simulator scout = simulator;
+  Dice dice{seed};
+  std::map<std::string, StageFigures> seen;
+  for (bool draining = true; scout.now() < 31s || draining;) {
+    const Duration from = scout.now();
+    scout.step(step);
+    draining = scout.lag(layout.stages.back().name) > 0s;
+    std::uint64_t moves = 0;
     for (const std::string& name : stages) {
-      const auto inside = static_cast<double>(simulator.stage(name).backlog_txn);
-      txn_seconds[name] += inside * step.count();
-      draining = draining || inside > 0;
+      const StageFigures before = std::exchange(seen[name], scout.stage(name));
+      moves = std::max(moves,
+                       2 * (seen[name].passed_txn - before.passed_txn) + seen[name].backlog_txn - before.backlog_txn);
+      draining = draining || seen[name].backlog_txn > 0;
+    }
+    const Duration part = step / std::max(1.0, 2 * static_cast<double>(moves));
+    for (std::uint64_t sample = 0; sample < std::max<std::uint64_t>(1, 2 * moves); ++sample) {
+      if (moves > 0) simulator.run_to(from + part * (static_cast<double>(sample) + dice.between(0, 1)));
+      for (const std::string& name : stages)
+        txn_seconds[name] +=
+            static_cast<double>(moves > 0 ? simulator.stage(name).backlog_txn : seen[name].backlog_txn) * part.count();
     }
   }
   for (const std::string& name : stages) {
-    const StageFigures figures = simulator.stage(name);
+    const StageFigures& figures = seen[name];
     const auto passed = static_cast<double>(figures.passed_txn);
     // Sampling misses each stay by up to a step, either way.
     const double sampling_error = 2 * step.count() * std::sqrt(passed);

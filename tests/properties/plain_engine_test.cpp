@@ -150,7 +150,7 @@ Scenario scenario_of(const plain::Pipeline& pipeline) {
 }
 
 TEST_CASE("The engine agrees with a plain event-by-event one") {
-  const auto seed = GENERATE(range(1U, 161U));
+  const auto seed = GENERATE(range(1U, end_of_seeds(1, 160)));
   CAPTURE(seed);
   Dice dice{seed};
   const plain::Pipeline pipeline = draw_pipeline(dice);

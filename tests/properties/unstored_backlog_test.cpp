@@ -70,7 +70,7 @@ std::function<void(Simulator&)> live_change(const Graph& graph, Duration now, Di
 }
 
 TEST_CASE("Replayed backlogs equal stored ones, through faults, live changes and copies") {
-  const auto seed = GENERATE(range(601U, 661U));
+  const auto seed = GENERATE(range(601U, end_of_seeds(601, 60)));
   CAPTURE(seed);
   const drawn::Builder built{seed, true, 20};
   Dice dice{seed};
@@ -130,6 +130,21 @@ TEST_CASE("Lag finds an old or a rare transaction deep in a backlog that is not 
   simulator.run_to(60s);
   CHECK_THAT(simulator.lag("all").count(), WithinAbs(55, 1e-9));
   CHECK_THAT(simulator.lag("few").count(), WithinAbs(30, 1e-9));
+}
+
+TEST_CASE("A reader that is far behind keeps its history when a timer is added before it") {
+  // It reads 100 a second of the 1,000 that each second of the Source has, so 2 s are 2,000 transactions.
+  const Stream stream{.rate = 1000_txn_per_s, .arrivals = Arrivals::even};
+  const Graph graph = Source{"src", stream} | Extract{"ext", {.capture = off}} |
+                      Replicat{"rep", Classic{.apply = 100_rows_per_s}, {.retain = 5s}} | Target{"db"};
+  Twins twins{{.graph = graph}, 0};
+  twins.compare_at(30s);
+  twins.both([](Simulator& simulator) {
+    simulator.set("replicat.rep.eofdelay", "0.1 s");
+    simulator.inject(Fault{.stage = "rep", .corrupt = true, .reposition = -2s, .start = 31s, .end = 32s});
+  });
+  twins.compare_at(33s);
+  CHECK_THAT(static_cast<double>(twins.replayed.stage("rep").replayed_txn), WithinAbs(2000, 1));
 }
 
 }  // namespace lagline::test::unstored_backlog

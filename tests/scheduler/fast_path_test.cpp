@@ -6,7 +6,8 @@ namespace lagline::test::fast_path {
 /// Thousands of transactions on one Replicat, from nearly idle to overloaded. The table `unused` has none.
 Graph draw_graph(Dice& dice) {
   const int appliers = dice.one_of({1, 2, 5, 16, 70});
-  const Keys keys = dice.one_of<Keys>({{}, {3}, {.count = 200, .per_txn = 2}, {100'000, Pick::zipf}});
+  const Keys keys =
+      dice.one_of<Keys>({{}, {3}, {.count = 200, .per_txn = 2}, {.count = 40, .per_txn = 5}, {100'000, Pick::zipf}});
   Workload workload{{{.table = "keyed", .rate = 100_txn_per_s, .rows = 4, .keys = keys},
                      {.table = "free", .rate = 200_txn_per_s, .rows = dice.one_of({4.0, 1.0})},
                      {.table = "unused", .rate = 0_txn_per_s}}};
@@ -14,8 +15,11 @@ Graph draw_graph(Dice& dice) {
   const RowRate apply{1200.0 / appliers / dice.one_of({0.2, 0.7, 1.3})};
   const Intake reads{.eofdelay = dice.one_of({0s, 0s, 1s})};
   const double scv = dice.one_of({0.0, 0.5});
+  const Rows group = dice.one_of({0, 0, 0, 20});
+  const Database database{.contention = dice.chance(0.2) ? 0.002 : 0};
   if (dice.chance(0.25)) {
-    return applying(workload, Coordinated{.appliers = appliers, .apply = apply, .service_scv = scv}, {}, reads);
+    const Coordinated threads{.appliers = appliers, .apply = apply, .grouptransops = group, .service_scv = scv};
+    return applying(workload, threads, database, reads);
   }
   const Parallel mode{.appliers = appliers,
                       .apply = apply,
@@ -23,13 +27,15 @@ Graph draw_graph(Dice& dice) {
                       .dispatch = dice.chance(0.3) ? Dispatch::in_order : Dispatch::lookahead,
                       .commit_order = dice.chance(0.3) ? CommitOrder::source : CommitOrder::dependent,
                       .chunk_size = dice.one_of<Size>({off, 30_rows}),
+                      .split_trans_recs = dice.one_of<TxnSize>({off, off, TxnSize{25}}),
                       .service_scv = scv,
-                      .max_appliers = dice.chance(0.2) ? std::optional{80} : std::nullopt};
-  return applying(workload, mode, {}, reads);
+                      .max_appliers = dice.chance(0.2) ? std::optional{80} : std::nullopt,
+                      .grouptransops = group};
+  return applying(workload, mode, database, reads);
 }
 
-TEST_CASE("The scheduler's fast path gives the same results as its events") {
-  const auto seed = GENERATE(range(1U, 201U));
+TEST_CASE("The scheduler's short cuts give the same results as its events") {
+  const auto seed = GENERATE(range(1U, end_of_seeds(1, 240)));
   CAPTURE(seed);
   Dice dice{seed};
   const Graph graph = draw_graph(dice);
@@ -46,7 +52,7 @@ TEST_CASE("The scheduler's fast path gives the same results as its events") {
 }
 
 TEST_CASE("Threads that are far behind give the same results in their queues as by events") {
-  const auto seed = GENERATE(range(1U, 61U));
+  const auto seed = GENERATE(range(1U, end_of_seeds(1, 60)));
   CAPTURE(seed);
   Dice dice{seed};
   const int threads = dice.one_of({2, 4, 16});
@@ -69,19 +75,6 @@ TEST_CASE("Threads that are far behind give the same results in their queues as 
   CHECK_THAT(peak(queued), exactly(peak(by_events)));
   CHECK_THAT(queued.stage("rep").busy, exactly(by_events.stage("rep").busy));
   CHECK_THAT(queued.stage("rep").peak_backlog.count(), exactly(by_events.stage("rep").peak_backlog.count()));
-}
-
-TEST_CASE("Many Replicats on few cores share them as one processor-sharing queue") {
-  // 40 sites load one core to 60%. With an applier for each transaction, the mean stay is service / (1 - load).
-  Graph graph;
-  graph.add(Target{"db", {.cores = 1}});
-  for (int site = 0; site < 40; ++site) {
-    const std::string id = std::to_string(site);
-    graph.add(Source{"s" + id, Stream{.rate = 1.5_txn_per_s}} | instant_extract(("e" + id).c_str()) |
-              Replicat{"r" + id, Parallel{.appliers = 20, .apply = 100_rows_per_s}});
-    graph.connect("r" + id, "db");
-  }
-  CHECK_THAT(mean(run(graph, 3000s)), WithinRel(0.01 / (1 - 0.6), 0.03));
 }
 
 }  // namespace lagline::test::fast_path

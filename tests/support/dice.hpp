@@ -2,8 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <initializer_list>
 #include <random>
+#include <string>
 
 namespace lagline::test {
 
@@ -25,5 +27,11 @@ class Dice {
  private:
   std::mt19937_64 bits_;
 };
+
+/// Where a property test's seeds end: `count` after `first`, or as many as `LAGLINE_SEEDS` says.
+inline unsigned end_of_seeds(unsigned first, unsigned count) {
+  const char* const asked = std::getenv("LAGLINE_SEEDS");
+  return first + (asked != nullptr ? static_cast<unsigned>(std::stoul(asked)) : count);
+}
 
 }  // namespace lagline::test

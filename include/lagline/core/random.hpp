@@ -15,9 +15,10 @@ constexpr std::uint64_t scramble(std::uint64_t bits) {
 
 inline constexpr std::uint64_t golden_step = 0x9e3779b97f4a7c15;
 
-constexpr std::uint64_t combine(std::uint64_t seed, std::uint64_t value) {
-  return scramble(seed + (value + 1) * golden_step);
-}
+/// The state of SplitMix64 at its draw number `value`. A loop can work these out first, and scramble them in vectors.
+constexpr std::uint64_t counter_of(std::uint64_t seed, std::uint64_t value) { return seed + (value + 1) * golden_step; }
+
+constexpr std::uint64_t combine(std::uint64_t seed, std::uint64_t value) { return scramble(counter_of(seed, value)); }
 
 constexpr std::uint64_t combine(std::uint64_t seed, std::string_view text) {
   for (const char letter : text) seed = combine(seed, static_cast<unsigned char>(letter));

@@ -59,7 +59,7 @@ LAGLINE_INLINE SimulationCost simulation_cost(const Scenario& scenario, std::opt
 
   std::vector<double> sharing(layout.stations.size());
   for (const detail::SharedResource& resource : layout.shared) {
-    for (const std::size_t station : resource.stations) sharing[station] = 25;
+    for (const std::size_t station : resource.stations) sharing[station] = 60;
   }
   double nanoseconds = 0;
   for (std::size_t index = 0; index < layout.stations.size(); ++index) {

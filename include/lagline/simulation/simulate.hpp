@@ -19,7 +19,8 @@ struct Run {
   /// `observe` gets a snapshot at `from`, and at this many even steps after it.
   std::size_t samples = 0;
   std::function<void(const Snapshot&)> observe{};  ///< See `samples`.
-  OnApplied on_applied{};  ///< Is called for each transaction that a Target commits, from time 0.
+  OnApplied on_applied{};     ///< Is called for each transaction that a Target commits, from time 0.
+  bool targets_only = false;  ///< The snapshots of `observe` leave out the processes, which is quicker.
 };
 
 /// Runs a scenario to its horizon.

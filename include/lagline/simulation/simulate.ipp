@@ -26,7 +26,8 @@ LAGLINE_INLINE Results simulate(const Scenario& scenario, const Run& run) {
   for (std::size_t sample = 0; run.observe && run.samples > 0 && sample <= run.samples; ++sample) {
     const double share = static_cast<double>(sample) / static_cast<double>(run.samples);
     simulator.run_to(sample == run.samples ? end : std::min(end, run.from + (end - run.from) * share), proceed);
-    run.observe(simulator.snapshot());
+    run.observe(run.targets_only ? Snapshot{.time = simulator.now(), .targets = simulator.targets()}
+                                 : simulator.snapshot());
   }
   simulator.run_to(end, proceed);
   return simulator.results();

@@ -110,6 +110,8 @@ class Simulator {
   /// What would a restart of this Extract cost now?
   RestartCost restart_cost(std::string_view extract) const;
 
+  /// The figures of every Target.
+  std::vector<TargetFigures> targets() const;
   /// All figures now.
   Snapshot snapshot() const;
   /// The same, with the cause of the peak, findings and assumptions.

@@ -82,6 +82,8 @@ LAGLINE_INLINE RestartCost Simulator::restart_cost(std::string_view extract) con
   return detail::restart_cost(engine(), index(extract, &AnyStage::takes<Redo>, "an Extract"));
 }
 
+LAGLINE_INLINE std::vector<TargetFigures> Simulator::targets() const { return detail::all_target_figures(*timeline_); }
+
 LAGLINE_INLINE Snapshot Simulator::snapshot() const { return detail::snapshot_of(*timeline_); }
 
 LAGLINE_INLINE Results Simulator::results() const { return detail::results_of(*timeline_); }

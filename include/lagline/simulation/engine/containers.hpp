@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -20,20 +21,17 @@ inline constexpr Index no_index = ~Index{0};
 template <class T>
 class Slab {
  public:
-  void reserve(std::size_t count) {
-    while (unused_ < count) [[unlikely]]
-      grow();
-  }
-  Index take_reserved() { return free_[--unused_]; }
   Index take() {
-    reserve(1);
-    return take_reserved();
+    if (unused_ == 0) [[unlikely]]
+      grow();
+    return free_[--unused_];
   }
   void give(Index index) { free_[unused_++] = index; }
 
   T& operator[](Index index) { return values_[index]; }
   const T& operator[](Index index) const { return values_[index]; }
   std::size_t size() const { return values_.size() - unused_; }
+  std::size_t capacity() const { return values_.size(); }
 
   void for_each(auto visit) const {
     std::vector<bool> unused(values_.size());
@@ -44,7 +42,7 @@ class Slab {
   }
 
  private:
-  LAGLINE_HINT(noinline) void grow() {
+  LAGLINE_HINT(noinline) LAGLINE_HINT(cold) void grow() {
     free_.emplace_back();
     give(static_cast<Index>(values_.size()));
     values_.emplace_back();
@@ -60,10 +58,19 @@ class Slab {
 template <class Value>
 class KeyMap {
  public:
+  /// Must come before `count` keys are looked up. It may move any value, and forget those that do not matter.
+  void make_room(std::size_t count, const auto& matters) {
+    if (!has_room(count)) [[unlikely]]
+      sweep(count, matters);
+  }
+  bool has_room(std::size_t count) const { return size_ + count <= most_; }
+
+  void clear() {
+    for (; size_ > 0; --size_) slots_[used_[size_ - 1]] = {};
+  }
+
   /// A key that is new, or was forgotten, has a default value.
-  Value& at(std::uint64_t key, const auto& matters) {
-    if (size_ == most_) [[unlikely]]
-      sweep(matters);
+  Value& operator[](std::uint64_t key) {
     const std::size_t at = probe(key);
     Slot& slot = slots_[at];
     used_[size_] = static_cast<Index>(at);
@@ -85,31 +92,34 @@ class KeyMap {
   /// The key's slot or an empty one, found with one branch for both.
   std::size_t probe(std::uint64_t key) const {
     std::size_t at = key * golden_step >> shift_;
-    while (std::min(slots_[at].key ^ key, ~slots_[at].key) != 0) at = (at + 1) & (slots_.size() - 1);
+    while (std::min(slots_[at].key ^ key, ~slots_[at].key) != 0) [[unlikely]]
+      at = (at + 1) & mask_;
     return at;
   }
 
-  LAGLINE_HINT(noinline) LAGLINE_HINT(flatten) void sweep(const auto& matters) {
-    kept_.clear();
-    for (std::size_t each = 0; each < size_; ++each) {
-      Slot& slot = slots_[used_[each]];
-      if (matters(slot.value)) kept_.push_back(slot);
-      slot = {};
+  LAGLINE_HINT(noinline) LAGLINE_HINT(flatten) void sweep(std::size_t count, const auto& matters) {
+    kept_.resize(std::max(kept_.size(), size_));
+    Slot* kept = kept_.data();
+    for (Slot* const slots = slots_.data(); const Index at : std::span{used_}.first(size_)) {
+      *kept = slots[at];
+      kept += matters(slots[at].value) ? 1 : 0;
+      slots[at] = {};
     }
-    slots_.resize(std::bit_ceil(24 * kept_.size() + 512));
+    const std::span<const Slot> all{kept_.data(), kept};
+    slots_.resize(std::bit_ceil(24 * (all.size() + count) + 512));
+    mask_ = slots_.size() - 1;
     most_ = slots_.size() / 8;
     used_.resize(most_);
     shift_ = 64 - std::countr_zero(slots_.size());
-    for (size_ = 0; size_ < kept_.size(); ++size_) {
-      used_[size_] = static_cast<Index>(probe(kept_[size_].key));
-      slots_[used_[size_]] = kept_[size_];
-    }
+    size_ = 0;
+    for (const Slot& slot : all) (*this)[slot.key] = slot.value;
   }
 
   std::vector<Slot> slots_;
   std::vector<Index> used_;
   std::vector<Slot> kept_;
   std::size_t most_ = 0;
+  std::size_t mask_ = 0;
   int shift_ = 0;
   std::size_t size_ = 0;
 };

@@ -142,8 +142,10 @@ class Engine {
   /// Advances by one batch, to `until` at most. Adds what is applied to `applied`, if that is given.
   void advance(double until, std::vector<AppliedOnPath>* applied = nullptr) {
     assert(until >= now_ && "time never goes back");
-    // Each station starts a batch with a cold cache, which in a large graph is worth a longer batch.
-    const double batch_txns = std::clamp(16 * static_cast<double>(stations_.size()), 2048.0, 4096.0);
+    // Each station starts a batch with a cold cache, which in a large graph is worth a longer batch. But stations that
+    // advance together hold all their batches at once.
+    const double longest = std::clamp(0x1p17 / static_cast<double>(wiring().largest_turn), 512.0, 4096.0);
+    const double batch_txns = std::min(longest, std::max(16 * static_cast<double>(stations_.size()), 2048.0));
     const double end = batch_end(until, batch_txns);
     stations_.begin_batch(end);
     std::uint64_t most = 0;
@@ -153,7 +155,7 @@ class Engine {
     meters_.settle();
     // A draining backlog moves more than the Sources write, so the span also follows what has just moved.
     const double share = batch_txns / static_cast<double>(most + 1);
-    if (share < 0.5 || end == now_ + span_) span_ = std::max(shortest_span, (end - now_) * std::min(share, 8.0));
+    if (share < 0.5 || end == now_ + span_) span_ = std::max(shortest_span, (end - now_) * std::min(share, 64.0));
     now_ = end;
   }
 

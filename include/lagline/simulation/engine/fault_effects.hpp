@@ -72,11 +72,11 @@ inline double reread_time(const Engine& engine, const LayoutData& healthy, const
   const TxnLog& in = *engine.context(*stage.entry).in;
   const Station& reader = healthy.stations[*stage.entry];
   std::uint64_t position = engine.state(*stage.entry).model->cursors()[0];
-  if (position == in.begin()) return 0;
   double work = 0;
-  const double start = in[position - 1].commit - span;
-  while (position > in.begin() && in[position - 1].commit > start) {
+  // A merged trail is not in order of commit. Counting from the newest that it passes keeps it within what is retained.
+  for (double newest = -infinity; position > in.begin() && in[position - 1].commit > newest - span;) {
     const Txn& txn = in[--position];
+    newest = std::max(newest, txn.commit);
     effects.replayed += is_user_commit(healthy, txn) ? 1U : 0U;
     if (healthy.origin_of(txn.substream()).kind == Origin::Kind::opening) continue;
     work += reader.inflow_of(txn.substream()).law.service(txn.rows);

@@ -51,10 +51,15 @@ class InflowLaws {
       const Origin& origin = context.layout->origin_of(inflow.substream);
       const InflowLaw& law = laws_[inflow.substream - first_] = law_of(context, inflow);
       const bool sized = origin.rows_scv > 0 || origin.trace || context.sizes_vary;
-      largest_ = std::max(largest_, sized ? infinity : context.layout->substreams[inflow.substream].rows);
+      const double largest = sized ? infinity : context.layout->substreams[inflow.substream].rows;
+      largest_ = std::max(largest_, largest);
       vary_ = vary_ || law.scv > 0;
       keyed_ = keyed_ || law.keyed;
+      most_keys_ = std::max(most_keys_, context.keys->count(inflow.substream));
+      // A filter rounds the rows that it leaves.
+      cut_ = cut_ || largest * (1 + 1e-9) > law.split_above;
       if (law.service(1) > 0) fastest_row_ = std::min(fastest_row_, law.scv == 0 ? law.per_row : 0);
+      if (law.per_row == 0) largest_instant_ = std::max(largest_instant_, largest);
     }
   }
 
@@ -65,8 +70,14 @@ class InflowLaws {
   double fastest_row() const { return fastest_row_; }
   /// The most rows that a transaction can have.
   double largest() const { return largest_; }
+  /// The same for those whose rows take no time.
+  double largest_instant() const { return largest_instant_; }
   bool vary() const { return vary_; }
+  /// The most keys that a transaction can have.
+  std::size_t most_keys() const { return most_keys_; }
   bool keyed() const { return keyed_; }
+  /// Whether any transaction may be large enough to be cut.
+  bool cut() const { return cut_; }
 
  private:
   static InflowLaw law_of(const StationContext& context, const Inflow& inflow) {
@@ -87,8 +98,11 @@ class InflowLaws {
   std::uint32_t first_ = 0;
   double fastest_row_ = infinity;
   double largest_ = 0;
+  double largest_instant_ = 0;
+  std::size_t most_keys_ = 0;
   bool vary_ = false;
   bool keyed_ = false;
+  bool cut_ = false;
 };
 
 /// The mean time between departures from a station that works flat out, or a little less. Grouped commits are left out.

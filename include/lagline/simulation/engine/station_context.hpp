@@ -8,6 +8,10 @@
 
 namespace lagline::detail {
 
+/// Whether the stations' buffers would not all fit in the cache. Each then frees its own after its turn, for the next
+/// station to use while they are still there.
+inline bool passes_buffers_on(const LayoutData& layout) { return layout.stations.size() > 24; }
+
 /// A station's input, output and settings, for one call. Stations keep no pointers, so they can be copied.
 struct StationContext {
   const LayoutData* layout;

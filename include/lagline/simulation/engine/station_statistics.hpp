@@ -22,6 +22,16 @@ struct DepartureStats {
   void add(const Txn& txn, double waited, double served, double left_at) {
     wait += waited;
     service += served;
+    note_peaks(txn, left_at);
+  }
+
+  /// Counts a whole stay in `sum`, which is `wait` or `service`.
+  void add_stay(const Txn& txn, double left_at, double& sum) {
+    sum += left_at - txn.ready;
+    note_peaks(txn, left_at);
+  }
+
+  void note_peaks(const Txn& txn, double left_at) {
     const double stay = left_at - txn.ready;
     const double lag = left_at - txn.commit;
     peak_stay = peak_stay > stay ? peak_stay : stay;

@@ -98,7 +98,8 @@ class Stations {
       // A reader that is about to catch up needs a stored part of the trail to return to.
       if (unread(reader) <= most_stored(reader) / 2) needed = writer.out.begin();
     }
-    writer.out.release(needed, writer.retain, pool_);
+    const bool all = needed == writer.out.end() && writer.retain == 0 && passes_buffers_on(*setup_.layout);
+    all ? writer.out.release_all(pool_) : writer.out.release(needed, writer.retain, pool_);
   }
 
   /// Stops storing the backlogs that have grown large, and stores again those that have shrunk.
@@ -142,6 +143,7 @@ class Stations {
       if (std::ranges::binary_search(numbers, station)) continue;
       StationState& timer = states_[station];
       timer.out = trail_of(station);
+      timer.retain = states_[setup_.layout->stations[station].inputs.front()].retain;
       timer.counted_from = timer.out.mark();
       timer.model = AnyStationModel{make_model(context(station, now), now)};
       timer.model->start_at(timer.out.mark());

@@ -18,6 +18,10 @@ namespace lagline::detail {
 
 inline constexpr std::size_t block_size = 256;
 
+/// As `std::max` and `std::min`, for hot loops. Those give references, of which g++ often makes a branch.
+constexpr double later(double a, double b) { return a > b ? a : b; }
+constexpr double earlier(double a, double b) { return a < b ? a : b; }
+
 /// An integer that sorts as `time` does. Comparing integers takes a third of the time of comparing doubles.
 constexpr std::int64_t rank_of(double time) {
   const auto bits = std::bit_cast<std::int64_t>(time);
@@ -49,7 +53,7 @@ class BlockPool {
   }
 
  private:
-  static constexpr std::size_t most_spare = 256;
+  static constexpr std::size_t most_spare = 4096;
 
   std::vector<std::vector<Txn>> spare_;
 };
@@ -70,7 +74,7 @@ class TxnLog {
     Writer(TxnLog& log, BlockPool& pool)
         : log_{&log},
           pool_{&pool},
-          limit_{log.end_ == log.room_end_ ? log.extend(pool) : log.limit()},
+          limit_{log.end_ >= log.room_end_ ? log.extend(pool) : log.limit()},
           next_{limit_ - (log.room_end_ - log.end_)},
           rows_{log.rows_} {}
     Writer(const Writer&) = delete;
@@ -194,11 +198,27 @@ class TxnLog {
 
   /// Frees the blocks before `position`, but for commits within `retain` of the last one read.
   void release(std::uint64_t position, double retain, BlockPool& pool) {
-    while (begin_ + block_size <= position) {
-      if (retain > 0 && (*this)[begin_ + block_size - 1].commit >= (*this)[position - 1].commit - retain) return;
+    for (; first_block() + block_size <= position; begin_ = first_block() + block_size) {
+      if (retain > 0 && (*this)[first_block() + block_size - 1].commit >= (*this)[position - 1].commit - retain) return;
       pool.give(std::move(ring_[slot_of(begin_)].txns));
-      begin_ += block_size;
     }
+  }
+
+  /// Frees all, even a block that is not full.
+  void release_all(BlockPool& pool) {
+    release(end_, 0, pool);
+    if (room_end_ > first_block()) pool.give(std::move(ring_[slot_of(begin_)].txns));
+    room_end_ = first_block();
+    begin_ = end_;
+  }
+
+  /// Takes back what has been written since `mark`, none of which may have been freed.
+  void rewind(LogPosition mark, BlockPool& pool) {
+    for (; room_end_ >= mark.position + block_size; room_end_ -= block_size)
+      pool.give(std::move(ring_[slot_of(room_end_ - 1)].txns));
+    if (room_end_ > begin_) ring_[slot_of(room_end_ - 1)].earliest = -infinity;
+    end_ = mark.position;
+    rows_ = mark.rows;
   }
 
  protected:
@@ -227,6 +247,8 @@ class TxnLog {
     return {&block_at(position).txns[offset], std::min<std::size_t>(stop - position, block_size - offset)};
   }
 
+  /// Where the block begins that holds the first stored position.
+  std::uint64_t first_block() const { return begin_ - begin_ % block_size; }
   std::size_t slot_of(std::uint64_t position) const { return (position / block_size) & mask_; }
   const Block& block_at(std::uint64_t position) const { return ring_[slot_of(position)]; }
   Txn* limit() { return ring_[slot_of(end_)].txns.data() + block_size; }
@@ -237,9 +259,9 @@ class TxnLog {
       Block& full = ring_[slot_of(room_end_ - 1)];
       full.earliest = std::ranges::min(full.txns, {}, &Txn::commit).commit;
     }
-    if ((room_end_ - begin_) / block_size == ring_.size()) {
+    if ((room_end_ - first_block()) / block_size == ring_.size()) {
       std::vector<Block> wider(2 * ring_.size());
-      for (std::uint64_t at = begin_; at < room_end_; at += block_size) {
+      for (std::uint64_t at = first_block(); at < room_end_; at += block_size) {
         wider[(at / block_size) % wider.size()] = std::move(ring_[slot_of(at)]);
       }
       ring_ = std::move(wider);

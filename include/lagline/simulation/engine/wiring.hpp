@@ -32,6 +32,7 @@ struct Wiring {
   /// By station: how many copies of stations it takes to write its output again. Infinite after a user's
   /// `on_transaction`, which may have side effects and so must run only once.
   std::vector<double> replay_size;
+  std::size_t largest_turn = 1;  ///< In stations.
 
   explicit Wiring(const LayoutData& layout)
       : readers(layout.stations.size()),
@@ -79,6 +80,7 @@ struct Wiring {
     }
     while (!free.empty()) {
       turns.push_back(all[free.back()]);
+      largest_turn = std::max(largest_turn, turns.back().stations.size());
       free.pop_back();
       for (const std::size_t station : turns.back().stations) {
         turn_of[station] = turns.size() - 1;

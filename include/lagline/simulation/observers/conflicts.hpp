@@ -71,7 +71,8 @@ class ConflictCounter {
     merge_into(arrivals_, commits_);
     const auto any = [](const Counts& counts) { return (counts[0] | counts[1]) != 0; };
     for (const Event& event : arrivals_) {
-      Counts& counts = on_the_way_[event.direction / 2].at(event.key, any);
+      on_the_way_[event.direction / 2].make_room(1, any);
+      Counts& counts = on_the_way_[event.direction / 2][event.key];
       const std::int32_t others = counts[~event.direction % 2];
       count_ += static_cast<std::uint64_t>(std::max(others, 0)) * std::uint64_t{event.change > 0};
       counts[event.direction % 2] += event.change;

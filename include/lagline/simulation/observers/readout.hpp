@@ -30,16 +30,26 @@ inline RestartCost restart_cost(const Engine& engine, std::size_t stage) {
   return {.retention_needed = Duration{engine.now()} - plain_recovery(engine, station).current};
 }
 
+inline std::vector<TargetFigures> all_target_figures(const Timeline& timeline) {
+  std::vector<TargetFigures> targets;
+  const std::vector<AnyStage>& stages = timeline.scenario().graph.stages();
+  for (std::size_t stage = 0; stage < stages.size(); ++stage) {
+    if (stages[stage].takes<Sql>()) targets.push_back(target_figures(timeline.engine(), stage));
+  }
+  return targets;
+}
+
 inline Snapshot snapshot_of(const Timeline& timeline) {
   const Engine& engine = timeline.engine();
   Snapshot all{.time = Duration{engine.now()},
                .conflicts = engine.conflicts().count(),
                .conflict_window = conflict_window(engine)};
   const std::vector<AnyStage>& stages = timeline.scenario().graph.stages();
+  all.stages.reserve(stages.size());
   for (std::size_t stage = 0; stage < stages.size(); ++stage) {
     if (stages[stage].is_process()) all.stages.push_back(stage_figures(timeline, stage));
-    if (stages[stage].takes<Sql>()) all.targets.push_back(target_figures(engine, stage));
   }
+  all.targets = all_target_figures(timeline);
   return all;
 }
 

@@ -6,6 +6,7 @@
 
 #include <lagline/simulation/scheduler/jobs.hpp>
 #include <lagline/simulation/scheduler/txn_chunks.hpp>
+#include <lagline/simulation/scheduler/upcoming_txns.hpp>
 
 namespace lagline::detail {
 
@@ -38,12 +39,12 @@ class CommitGroups {
     open_[thread] = index;
   }
 
-  /// `factor` is the transaction's service factor. The group closes once it has `most_rows`.
-  void add(ApplyJob& job, const Txn& txn, const InflowLaw& law, double factor, double most_rows) {
+  /// The group closes once it has `most_rows`.
+  void add(ApplyJob& job, const Upcoming& next, double most_rows) {
     Group& group = groups_[job.group];
-    group.txns.push_back(txn);
-    charge(job, txn, law, factor);
-    group.rows += txn.rows;
+    group.txns.push_back(next.txn);
+    charge(job, next.work, next.commit);
+    group.rows += next.txn.rows;
     if (group.rows >= most_rows) close(group.thread);
   }
 
@@ -57,7 +58,10 @@ class CommitGroups {
   /// Works out a group's time anew, under other laws.
   void recharge(ApplyJob& job, const InflowLaws& laws, auto factor_of) {
     job.work = groups_[job.group].commit = 0;
-    for_each_txn(job, [&](const Txn& txn) { charge(job, txn, laws[txn], factor_of(txn)); });
+    for_each_txn(job, [&](const Txn& txn) {
+      const double factor = factor_of(txn);
+      charge(job, laws[txn].service(txn.rows) * factor, laws[txn].commit * factor);
+    });
   }
 
   /// Takes transactions out of a closed group. Gives how many.
@@ -78,8 +82,8 @@ class CommitGroups {
   };
 
   /// A group pays for the commit of its last transaction alone.
-  void charge(ApplyJob& job, const Txn& txn, const InflowLaw& law, double factor) {
-    job.work += law.service(txn.rows) * factor - std::exchange(groups_[job.group].commit, law.commit * factor);
+  void charge(ApplyJob& job, double work, double commit) {
+    job.work += work - std::exchange(groups_[job.group].commit, commit);
   }
 
   Slab<Group> groups_;

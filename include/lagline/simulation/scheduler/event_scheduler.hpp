@@ -11,7 +11,7 @@
 #include <lagline/simulation/scheduler/applier_count.hpp>
 #include <lagline/simulation/scheduler/lookahead_window.hpp>
 #include <lagline/simulation/scheduler/running_jobs.hpp>
-#include <lagline/simulation/scheduler/thread_choices.hpp>
+#include <lagline/simulation/scheduler/upcoming_txns.hpp>
 #include <lagline/simulation/scheduler/work_clock.hpp>
 #include <lagline/simulation/stations/server.hpp>
 
@@ -37,8 +37,7 @@ class EventScheduler : public Server {
     for (const auto& each : interrupted) window_[each.job].started += paused() ? now - paused_since_ : 0;
 
     load_laws(context);
-    factors_.forget();
-    thread_choices_.forget();
+    upcoming_.forget();
     window_.configure(station.schedule, laws_, before != appliers_.count());
     any_locked_ = std::ranges::any_of(station.inflows, [](const Inflow& inflow) { return inflow.law.locked; });
     paused_since_ = station.paused ? now : infinity;
@@ -61,7 +60,7 @@ class EventScheduler : public Server {
 
   double work_in_progress(const StationContext& /*context*/, double now) const override {
     double work = 0;
-    running_.for_each([&](Index index) { work += std::min(now, paused_since_) - window_[index].started; });
+    running_.for_each(window_, [&](const ApplyJob& job) { work += std::min(now, paused_since_) - job.started; });
     return work;
   }
 
@@ -74,19 +73,20 @@ class EventScheduler : public Server {
   /// Whether its speed follows the load on its Target. That lasts until the next `configure`.
   bool contends() const { return speeds_.has_value(); }
 
-  WorkClock& clock() { return clock_; }
-  SpeedTable& speeds() { return *speeds_; }
+  const WorkClock& clock() const { return clock_; }
+  void set_clock(const WorkClock& clock) { clock_ = clock; }
   std::size_t working() const { return running_.working(); }
-  double next_finish() const { return running_.next_finish(); }
+  RunningJobs& running() { return running_; }
+  JobStore& jobs() { return window_; }
 
   /// Does what is due at the clock's last event: commits first, then starts. Gives the time at which it must next be
-  /// called, if no job finishes before then.
-  double step(const StationContext& context, const WorkClock& clock, TxnLog::Writer& out) {
+  /// called, if no job finishes before then. `finishes` is its `RunningJobs`, or stands in for their `pop_due` and
+  /// `add`.
+  double step(const StationContext& context, const WorkClock& clock, TxnLog::Writer& out, auto& finishes) {
     const bool surplus = occupied() > places_;
-    if (next_finish() <= clock.work()) finish_due(clock, out);
-    const double wake_at = dispatch(context, clock, surplus);
+    for (Index due = no_index; (due = finishes.pop_due(clock.work())) != no_index;) finish(due, clock.now(), out);
+    const double wake_at = dispatch(context, clock, surplus, finishes);
     assert((surplus || occupied() <= places_) && "only a fall in their count leaves more jobs than appliers");
-    assert((wake_at <= clock.now() || next_finish() > clock.work()) && "no job is left at work past its finish");
     assert((wake_at <= clock.now() || occupied() >= places_ || !window_.any_ready()) &&
            "no applier idles beside a ready job");
     if (clock.now() < appliers_.next_tick()) [[likely]]
@@ -99,11 +99,36 @@ class EventScheduler : public Server {
   bool paused() const { return paused_since_ < infinity; }
   std::size_t occupied() const { return running_.size() + window_.finished(); }
 
+  /// Before a group starts, it takes in what has arrived for it. False if one of those must wait for a key.
+  LAGLINE_HINT(noinline) LAGLINE_HINT(flatten) bool fill_group(const StationContext& context, Index group, double now) {
+    for (Index other = no_index; window_.is_open(group) && admit_next(context, now, other) <= now; other = no_index) {
+      if (other != no_index) window_.make_ready(other);
+    }
+    return window_[group].waits == 0;
+  }
+
+  JobFinish start(Index index, const WorkClock& clock) {
+    ApplyJob& job = window_[index];
+    window_.start(index);
+    job.started = clock.now();
+    return {job.finish = clock.work() + job.work, job.order, index};
+  }
+
+  /// The statistics count each transaction from its start to its commit, and `other_work_` the difference between that
+  /// and the time that appliers worked.
+  void finish(Index index, double now, TxnLog::Writer& out) {
+    other_work_ += now - window_[index].started;
+    window_.finish(index, now, [this, now, &out](const Txn& txn, double started) {
+      other_work_ -= now - started;
+      stats_.add(txn, started, now);
+      out.push(txn, now);
+    });
+  }
+
   LookaheadWindow window_;
   RunningJobs running_;
   ApplierCount appliers_;
-  ServiceFactors factors_;
-  ThreadChoices thread_choices_;
+  UpcomingTxns upcoming_;
   WorkClock clock_;
   std::optional<SpeedTable> speeds_;
   std::size_t places_ = 0;  ///< The appliers that can take a job: none during a pause.
@@ -119,89 +144,51 @@ class EventScheduler : public Server {
   }
 
   /// Starts jobs, oldest first, while appliers are free. Gives when another transaction could enter the window.
-  double dispatch(const StationContext& context, const WorkClock& clock, bool surplus) {
+  double dispatch(const StationContext& context, const WorkClock& clock, bool surplus, auto& finishes) {
     while (occupied() < places_ || (surplus && oldest_is_ready())) {
       Index index = no_index;
       if (window_.any_ready()) {
         index = window_.take_ready();
-      } else {
-        const Txn* next = window_.admissible(context, head(context), laws_);
-        if (next == nullptr) break;
-        if (next->ready > clock.now()) return next->ready;
-        index = admit(context, *next);
+      } else if (const double at = admit_next(context, clock.now(), index); at > clock.now()) {
+        return at;
       }
       if (index == no_index || (window_.is_open(index) && !fill_group(context, index, clock.now()))) continue;
-      start(index, clock);
+      if (any_locked_ && window_.needs_locked_table(window_[index], laws_)) [[unlikely]] {
+        start(index, clock);
+        window_[index].finish = infinity;
+        running_.stall(index, 1);
+        continue;
+      }
+      const JobFinish started = start(index, clock);
+      finishes.add(started);
       // A job that takes no time commits before the next one starts.
-      if (window_[index].finish <= clock.work()) return clock.now();
+      if (started.time <= clock.work()) return clock.now();
     }
     return infinity;
   }
 
   /// After the count has fallen, the oldest unfinished job may start though no applier is free.
   LAGLINE_HINT(noinline) bool oldest_is_ready() const {
-    bool oldest = !paused() && window_.any_ready();
-    running_.for_each([&](Index index) { oldest = oldest && window_.oldest_ready() < window_[index].order; });
+    if (paused() || !window_.any_ready()) return false;
+    bool oldest = true;
+    running_.for_each(window_, [&](const ApplyJob& job) { oldest = oldest && window_.oldest_ready() < job.order; });
     return oldest;
   }
 
-  Index admit(const StationContext& context, const Txn& txn) {
-    if (window_.splitting()) return window_.admit(context, txn, laws_[txn], 1, 0);
-    const double factor = laws_.vary() ? factors_.at(laws_, *context.in, cursor()) : 1;
-    const std::size_t thread = window_.ordering().by_thread ? thread_choices_.at(context, laws_, cursor()) : 0;
-    const Index index = window_.admit(context, txn, laws_[txn], factor, thread);
+  /// Gives when the next transaction or piece can enter the window, as that stands. If that is not after `now`, it has
+  /// entered, and `ready` is its job if that is new and ready.
+  double admit_next(const StationContext& context, double now, Index& ready) {
+    if (window_.splitting()) [[unlikely]] {
+      if (!window_.admits_piece(laws_)) return infinity;
+      ready = window_.admit_piece(context, laws_);
+      return now;
+    }
+    const Upcoming* const next = upcoming_.at(context, laws_, cursor());
+    if (next == nullptr || !window_.admits(*next, laws_)) return infinity;
+    if (next->txn.ready > now) return next->txn.ready;
     ++cursor();
-    return index;
-  }
-
-  /// Before a group starts, it takes in what has arrived for it. False if one of those must wait for a key.
-  LAGLINE_HINT(noinline) LAGLINE_HINT(flatten) bool fill_group(const StationContext& context, Index group, double now) {
-    while (window_.is_open(group)) {
-      const Txn* next = window_.admissible(context, head(context), laws_);
-      if (next == nullptr || next->ready > now) break;
-      if (const Index other = admit(context, *next); other != no_index) window_.make_ready(other);
-    }
-    return window_[group].waits == 0;
-  }
-
-  void start(Index index, const WorkClock& clock) {
-    ApplyJob& job = window_[index];
-    window_.start(index);
-    job.started = clock.now();
-    if (any_locked_ && window_.needs_locked_table(job, laws_)) [[unlikely]]
-      return running_.stall(index, 1);
-    job.finish = clock.work() + job.work;
-    running_.add(index, job);
-  }
-
-  /// Of jobs that finish together, the oldest commits first.
-  void finish_due(const WorkClock& clock, TxnLog::Writer& out) {
-    const Index first = running_.pop();
-    if (next_finish() > clock.work()) [[likely]]
-      return finish(first, clock.now(), out);
-    for (const auto& [order, index] : take_all_due(first, clock.work())) finish(index, clock.now(), out);
-  }
-
-  LAGLINE_HINT(noinline) const std::vector<std::pair<std::uint64_t, Index>>& take_all_due(Index first, double work) {
-    due_.clear();
-    due_.emplace_back(window_[first].order, first);
-    while (next_finish() <= work) {
-      const Index index = running_.pop();
-      due_.emplace_back(window_[index].order, index);
-    }
-    std::ranges::sort(due_, {}, [](const auto& each) { return each.first; });
-    return due_;
-  }
-
-  /// The statistics count each transaction from its start to its commit, and `other_work_` the difference between that
-  /// and the time that appliers worked.
-  void finish(Index index, double now, TxnLog::Writer& out) {
-    other_work_ += now - window_[index].started;
-    window_.finish(index, now, [&](const Txn& txn, double started) {
-      other_work_ -= now - started;
-      stats_.add(txn, started, now);
-      out.push(txn, now);
-    });
+    ready = window_.admit(context, *next, laws_, upcoming_.keys_of(*next));
+    return now;
   }
 
   /// The time that was spent on it still counts as work.
@@ -218,10 +205,9 @@ class EventScheduler : public Server {
     // A job whose work is unchanged keeps its finish to the last bit, and so its ties with others.
     const bool unchanged = finish < infinity && job.work == progress.work;
     job.finish = unchanged ? finish + (now - work_before) : now + progress.left * job.work;
-    running_.add(progress.job, job);
+    running_.add(window_.finish_of(progress.job));
   }
 
-  std::vector<std::pair<std::uint64_t, Index>> due_;  ///< Kept for its memory.
   double paused_since_ = infinity;
   double earlier_work_ = 0;  ///< Before the statistics were last reset.
 };

@@ -1,13 +1,14 @@
 #pragma once
 
 #include <algorithm>
-#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <utility>
 #include <vector>
 
+#include <lagline/simulation/scheduler/booking_list.hpp>
+#include <lagline/simulation/scheduler/key_claims.hpp>
 #include <lagline/simulation/scheduler/lookahead_window.hpp>
 
 namespace lagline::detail {
@@ -15,70 +16,63 @@ namespace lagline::detail {
 /// Schedules whole transactions without events, by the recurrence of a queue with several servers: each is booked as it
 /// enters, to start when an applier and its keys will be free. It gives the same times as the scheduler's events.
 ///
-/// A booking holds an applier from its entry, though one that waits for a key would really leave it to others. That
-/// changes nothing until another transaction finds no applier free, and the fast path then refuses that one. It also
-/// refuses a barrier or one to be cut, and gives up where finishes come far out of order.
+/// A booking counts as holding an applier from its entry, though one that waits for a key would really leave it to
+/// others. A transaction that then finds no applier free is booked all the same, provided that no more are ever at work
+/// than there are appliers. The fast path refuses it otherwise. It also refuses a barrier or one to be cut, and gives
+/// up where finishes come far out of order.
 class SchedulerFastPath {
  public:
-  struct Booking {
-    Txn txn{};
-    double start = 0;
-    double finish = 0;
-    double commit = -infinity;  ///< Later than its finish only in source order.
-    std::uint64_t order = 0;
-  };
-
   bool active() const { return active_; }
+  /// Whether finishes have come so far out of order that events would be quicker.
+  bool disordered() const { return list_.moves() > most_moves; }
   /// The time up to which all is settled.
   double now() const { return now_; }
   /// What has not committed, in order of commit.
-  std::span<const Booking> bookings() const { return std::span{list_}.subspan(begin_, end_ - begin_); }
+  std::span<const Booking> bookings() const { return list_.bookings(); }
 
   /// Takes over at `now`, under the window's rules. Each job that has started must then be given to `adopt`.
   void begin(const LookaheadWindow& window, const InflowLaws& laws, std::size_t appliers, double now) {
     const LookaheadWindow::Ordering& ordering = window.ordering();
     // Threads never lack an applier, so for them this only bounds the list.
     const std::size_t wanted = ordering.by_thread && appliers > 1 ? appliers + 64 : appliers;
-    places_ = std::min(wanted, window.lookahead());
-    bound_by_appliers_ = wanted < window.lookahead();
-    by_thread_ = ordering.by_thread && places_ > 1;
-    by_key_ = laws.keyed() && !ordering.by_thread && places_ > 1;
+    const std::size_t places = std::min(wanted, window.lookahead());
+    most_booked_ = ordering.by_thread ? places : std::min(4 * places + 64, window.lookahead());
+    others_pass_ = wanted < window.lookahead() && !window.in_order();
+    by_thread_ = ordering.by_thread && places > 1;
+    by_key_ = laws.keyed() && !ordering.by_thread && places > 1;
     source_commits_ = ordering.source_commits;
     in_order_ = window.in_order();
     now_ = now;
-    earliest_entry_ = -infinity;
-    holds_idle_until_ = -infinity;
+    last_start_ = -infinity;
     thread_free_at_.assign(by_thread_ ? appliers : 0, -infinity);
-    disorder_ = 0;
-    first_order_ = ++next_order_;
-    begin_ = end_ = 1;
+    claims_.reset(laws.most_keys());
+    list_.reset(places);
     active_ = true;
   }
 
   /// Jobs come oldest first.
   void adopt(const StationContext& context, const InflowLaw& law, const Txn& txn, double start, double finish) {
-    make_room(1);
-    const double commit = commit_time(finish, list_[end_ - 1].commit);
+    BookingList::Appender list{list_, 1};
+    const double commit = commit_time(finish, list);
     if (by_thread_) thread_free_at_[thread_of(context, txn, law)] = commit;
-    if (by_key_) claim_keys(context, txn, {commit, next_order_});
-    *make_place(&list_[end_++], commit) = {txn, start, finish, commit, next_order_++};
-    disorder_ = 0;
+    if (by_key_) {
+      claims_.make_room(now_);
+      claims_.claim(keys_of(context, txn), now_, [commit](double /*start*/) { return commit; });
+    }
+    list.make_place(commit) = {txn, start, finish, commit, next_order_++};
   }
 
-  /// Gives up what has not committed, oldest first.
+  /// Gives up what has not committed, oldest first. One that could not be given an applier has an infinite start.
   std::span<const Booking> end() {
     active_ = false;
-    const std::span<Booking> left = std::span{list_}.subspan(begin_, end_ - begin_);
-    std::ranges::sort(left, {}, &Booking::order);
-    begin_ = end_;
-    return left;
+    return list_.take_all();
   }
 
   /// What a run reads and changes in its scheduler.
   struct Station {
     const StationContext* context;
     const InflowLaws* laws;
-    ServiceFactors* factors;
+    UpcomingTxns* upcoming;
     std::uint64_t* cursor;
     DepartureStats* stats;
     double* other_work;
@@ -86,173 +80,167 @@ class SchedulerFastPath {
 
   /// Books and commits all up to `until`. False if it stops short, at `now()`, because it has refused a transaction.
   bool run(const Station& station, double until) {
-    const bool general = by_thread_ || by_key_ || source_commits_ || station.laws->vary();
+    const bool general = by_thread_ || source_commits_ || (by_key_ && in_order_) || station.laws->vary();
     for (;;) {
-      const Stop stop = general ? book_run<true>(station, until) : book_run<false>(station, until);
+      const Stop stop = general   ? book_run<Rules::all>(station, until)
+                        : by_key_ ? book_run<Rules::keys>(station, until)
+                                  : book_run<Rules::none>(station, until);
       if (stop == Stop::up_to_date) now_ = std::max(now_, until);
       while (commit_run(station)) {
       }
+      if (stop == Stop::up_to_date && passes_buffers_on(*station.context->layout)) list_.shrink();
       if (stop != Stop::end_of_run) return stop == Stop::up_to_date;
-      if (disorder_ > most_disorder) return false;
+      if (disordered()) return false;
     }
   }
 
  private:
   enum class Stop { end_of_run, up_to_date, refused };
 
-  /// A job as it enters.
-  struct Entry {
-    double time;
-    double work;
-    std::uint64_t order;
-  };
+  /// What a loop must allow for besides free appliers: nothing, keys, or also threads, orders and service factors.
+  enum class Rules { none, keys, all };
 
-  /// The last booking on a key.
-  struct Claim {
-    double commit = -infinity;
-    std::uint64_t order = 0;
-  };
+  /// Events are cheaper once a booking passes more than about this many others on its way into the list. They are
+  /// dearer for each job that waits.
+  static constexpr std::size_t moves_for_a_booking = 4;
+  static constexpr std::size_t moves_for_a_wait = 40;
+  static constexpr std::size_t most_moves = 1000;
 
-  /// Events are cheaper once a booking passes more than about this many others on its way into the list.
-  static constexpr std::size_t tolerated_moves = 10;
-  static constexpr std::size_t most_disorder = 1000;
+  /// The next transactions. Under the simpler rules they come straight from the trail.
+  template <Rules Of>
+  static auto next_run(const Station& station) {
+    if constexpr (Of == Rules::all) {
+      return station.upcoming->run(*station.context, *station.laws, *station.cursor);
+    } else {
+      return station.context->in->run(*station.cursor);
+    }
+  }
 
-  /// Books transactions that lie side by side in the trail. Without `General` there is no key, thread, commit order or
-  /// service factor, and the loop calls nothing.
-  template <bool General>
+  static const Upcoming& upcoming(const Upcoming* next, InflowLaws::View /*laws*/) { return *next; }
+  static Upcoming upcoming(const Txn* txn, InflowLaws::View laws) { return Upcoming::of(*txn, laws[*txn], 1); }
+
+  /// Books transactions that lie side by side in the trail. The loop calls nothing, so that its state stays in
+  /// registers.
+  template <Rules Of>
   LAGLINE_HINT(noinline)
   LAGLINE_HINT(flatten) Stop book_run(const Station& station, double until) {
-    const TxnLog& in = *station.context->in;
-    const std::span<const Txn> txns = in.run(*station.cursor);
-    make_room(txns.size());
-    earliest_entry_ = std::max(earliest_entry_, now_);
+    const auto txns = next_run<Of>(station);
+    if (by_key_) claims_.make_room(now_);
+    BookingList::Appender list{list_, txns.size()};
     const InflowLaws::View laws = station.laws->view();
-    const bool vary = station.laws->vary();
-    // The first to enter takes the place of the booking at this index, and each later one that of the next.
-    const auto vacated = static_cast<std::ptrdiff_t>(end_) - static_cast<std::ptrdiff_t>(places_);
-    const std::uint64_t first_order = next_order_;
-    Booking* const list = list_.data();
-    Booking* end = list + end_;
-    std::uint64_t order = first_order;
     double last_entry = now_;
+    double last_start = last_start_;
+    std::uint64_t order = next_order_;
+    std::size_t waits = 0;
     Stop stop = txns.empty() ? Stop::up_to_date : Stop::end_of_run;
 
-    for (const Txn& txn : txns) {
-      // Arrivals and vacancies each come in order of time, so entries do too.
-      const InflowLaw& law = laws[txn];
-      const double vacant_at =
-          list[std::max<std::ptrdiff_t>(0, static_cast<std::ptrdiff_t>(order - first_order) + vacated)].commit;
-      const double offered = std::max(earliest_entry_, txn.ready);
-      const double entry = std::max(offered, vacant_at);
-      if (txn.rows > law.ordinary_rows || (General && std::min(vacant_at, holds_idle_until_) > offered)) {
-        stop = Stop::refused;
+    for (const auto& each : txns) {
+      const Upcoming& next = upcoming(&each, laws);
+      const double offered =
+          later(Of == Rules::all && in_order_ ? later(last_entry, last_start) : last_entry, next.txn.ready);
+      const double vacant_at = list.vacant_at();
+      double entry = later(offered, vacant_at);
+      const bool crowded = Of != Rules::none && earlier(vacant_at, last_start) > offered;
+      const bool plain = Of == Rules::none || (Of == Rules::keys && !laws[next.txn].keyed && !crowded);
+      if (plain && !next.large && entry <= until) [[likely]] {
+        list.make_place(entry + next.work) = {next.txn, entry, entry + next.work, entry + next.work, order++};
+        last_entry = entry;
+        continue;
+      }
+
+      const bool overbooked = crowded && others_pass_;  // It takes the place of a booking that waits.
+      if (overbooked) [[unlikely]]
+        entry = offered;
+      if (Of == Rules::none || next.large || entry > until) [[unlikely]] {
+        stop = next.large ? Stop::refused : Stop::up_to_date;
         break;
       }
-      if (entry > until) {
-        stop = Stop::up_to_date;
+
+      if (by_key_ && !claims_.has_room()) [[unlikely]]
         break;
+      const double start = start_of<Of>(station, next, entry, list);
+      const double finish = start + next.work;
+      const double commit = Of == Rules::all ? commit_time(finish, list) : finish;
+      if (overbooked || finish <= start) [[unlikely]] {
+        // Only events can tell the turn of a job that takes no time and may wait, among the commits of that instant.
+        if (overbooked ? finish <= start || list.outlast(most_booked_, entry) : start > entry) {
+          stop = Stop::refused;
+          break;
+        }
       }
-      double work = law.service(txn.rows);
-      if (General && vary) work *= station.factors->at(*station.laws, in, *station.cursor + order - first_order);
-      const double start = General ? start_of(*station.context, txn, law, {entry, work, order}, end[-1].commit) : entry;
-      // Only events can tell the turn of a job that waits and takes no time, among the commits of that instant.
-      if (General && start + work == start && start > entry) {
-        stop = Stop::refused;
-        break;
-      }
-      const double commit = General ? commit_time(start + work, end[-1].commit) : start + work;
-      *make_place(end++, commit) = {txn, start, start + work, commit, order++};
       last_entry = entry;
+      last_start = later(last_start, start);
+      waits += start > entry ? 1 : 0;
+      if (!overbooked) [[likely]] {
+        list.make_place(commit) = {next.txn, start, finish, commit, order++};
+        continue;
+      }
+      const auto [place, fits] = list.make_place_within(start, commit);
+      place = {next.txn, fits ? start : infinity, finish, commit, order++};
+      if (fits) continue;
+      stop = Stop::refused;
+      break;
     }
 
-    const std::uint64_t booked = order - first_order;
+    const std::uint64_t booked = order - std::exchange(next_order_, order);
     *station.cursor += booked;
-    end_ += booked;
-    disorder_ -= std::min(disorder_, tolerated_moves * booked);
-    next_order_ = order;
+    list_.forgive_moves(moves_for_a_booking * booked + moves_for_a_wait * waits);
     now_ = last_entry;
+    last_start_ = last_start;
     return stop;
   }
 
-  double commit_time(double finish, double last_commit) const {
-    return source_commits_ ? std::max(finish, last_commit) : finish;
+  double commit_time(double finish, const BookingList::Appender& list) const {
+    return source_commits_ ? later(finish, list.last_commit()) : finish;
   }
 
   /// When a job can start, given its thread or its keys, which it then holds until its commit.
-  double start_of(const StationContext& context, const Txn& txn, const InflowLaw& law, Entry entry,
-                  double last_commit) {
-    const auto commit_from = [&](double start) { return commit_time(start + entry.work, last_commit); };
-    double start = entry.time;
-    if (by_thread_) {
-      double& free_at = thread_free_at_[thread_of(context, txn, law)];
-      start = std::max(start, free_at);
-      free_at = commit_from(start);
+  template <Rules Of>
+  double start_of(const Station& station, const Upcoming& next, double entry, const BookingList::Appender& list) {
+    if constexpr (Of != Rules::all) {
+      return claims_.claim(keys_of(*station.context, next.txn), entry, [&](double start) { return start + next.work; });
     } else {
-      if (!by_key_ || !law.keyed) return start;
-      start = std::max(start, claim_keys(context, txn, {commit_from(start), entry.order}));
-      if (start == entry.time) return start;
-      claim_keys(context, txn, {commit_from(start), entry.order});
+      const auto commit_from = [&](double start) { return commit_time(start + next.work, list); };
+      if (!by_thread_) return by_key_ ? claims_.claim(station.upcoming->keys_of(next), entry, commit_from) : entry;
+      const double start = later(entry, thread_free_at_[next.thread]);
+      thread_free_at_[next.thread] = commit_from(start);
+      return start;
     }
-    if (in_order_) earliest_entry_ = start;
-    if (!in_order_ && bound_by_appliers_) holds_idle_until_ = std::max(holds_idle_until_, start);
-    return start;
   }
 
-  /// Gives when earlier bookings free a transaction's keys.
-  double claim_keys(const StationContext& context, const Txn& txn, Claim claim) {
-    const auto held = [this](const Claim& other) { return other.commit > now_; };
-    double free_at = -infinity;
-    context.keys->for_each_key(txn, [&](std::uint64_t key) {
-      const Claim before = std::exchange(claims_.at(key, held), claim);
-      // A claim from before `begin` is stale, and the booking's own holds nothing up.
-      const bool counts = before.order - first_order_ < claim.order - first_order_;
-      free_at = std::max(free_at, counts ? before.commit : -infinity);
-    });
-    return free_at;
-  }
-
-  /// Moves up the bookings that commit later, and gives the gap.
-  Booking* make_place(Booking* end, double commit) {
-    for (; end[-1].commit > commit; --end, ++disorder_) *end = end[-1];
-    return end;
+  /// How long finished jobs have held their appliers, awaiting their turn to commit.
+  static double idle_time(std::span<const Booking> bookings) {
+    double idle = 0;
+    for (const Booking& each : bookings) idle += each.commit - each.finish;
+    return idle;
   }
 
   /// Writes out bookings that have committed, as many as fit in one block. True if there may be more.
   LAGLINE_HINT(noinline) LAGLINE_HINT(flatten) bool commit_run(const Station& station) {
-    if (begin_ == end_ || list_[begin_].commit > now_) return false;
+    const std::span<const Booking> booked = bookings();
+    if (booked.empty() || booked.front().commit > now_) return false;
     TxnLog::Writer out = station.context->writer();
     DepartureStats stats;
-    double idle = 0;
     const double now = now_;
-    const Booking* next = &list_[begin_];
-    for (const Booking* const last = next + std::min(end_ - begin_, out.room()); next != last && next->commit <= now;
+    const Booking* next = booked.data();
+    for (const Booking* const last = next + std::min(booked.size(), out.room()); next != last && next->commit <= now;
          ++next) {
       stats.add(next->txn, next->start, next->commit);
-      idle += next->commit - next->finish;
       out.put(next->txn, next->commit);
     }
-    begin_ = static_cast<std::size_t>(next - list_.data());
+    const std::span<const Booking> committed{booked.data(), next};
+    if (source_commits_) *station.other_work -= idle_time(committed);
+    list_.drop_first(committed.size());
     *station.stats += stats;
-    *station.other_work -= idle;
     return true;
   }
 
-  /// Slides the bookings to the front once those that have committed outnumber them.
-  void make_room(std::size_t count) {
-    if (end_ + count <= list_.size()) return;
-    if (begin_ > 1) std::ranges::copy(bookings(), list_.begin() + 1);
-    end_ -= std::exchange(begin_, 1) - 1;
-    list_.resize(std::max(list_.size(), 2 * end_ + count));
-  }
-
-  std::vector<Booking> list_{1};  ///< In order of commit. The first is a sentinel, which commits before all.
-  std::size_t begin_ = 1;
-  std::size_t end_ = 1;
-  KeyMap<Claim> claims_;
+  BookingList list_;
+  KeyClaims claims_;
   std::vector<double> thread_free_at_;
 
-  std::size_t places_ = 1;          ///< How many bookings may be uncommitted at once.
-  bool bound_by_appliers_ = false;  ///< If not, `places_` is the lookahead, in which a job that waits does count.
+  std::size_t most_booked_ = 1;  ///< How many bookings may be uncommitted at once, if some of them wait.
+  bool others_pass_ = false;     ///< Whether a later transaction may take the place of one that waits.
   bool by_thread_ = false;
   bool by_key_ = false;
   bool source_commits_ = false;
@@ -260,11 +248,8 @@ class SchedulerFastPath {
   bool active_ = false;
 
   double now_ = 0;
-  double earliest_entry_ = 0;  ///< With dispatch in order, it may lie ahead: at the start of the last job that waited.
-  double holds_idle_until_ = -infinity;  ///< Until then, a booking that waits holds an applier that it should not.
-  std::size_t disorder_ = 0;             ///< Moves in the list lately, beyond those tolerated.
-  std::uint64_t first_order_ = 1;
-  std::uint64_t next_order_ = 1;
+  std::uint64_t next_order_ = 0;
+  double last_start_ = -infinity;  ///< After `now_` only if a booking waits.
 };
 
 }  // namespace lagline::detail

@@ -17,7 +17,14 @@ class JobStore {
  public:
   ApplyJob& operator[](Index index) { return jobs_[index]; }
   const ApplyJob& operator[](Index index) const { return jobs_[index]; }
+  JobFinish finish_of(Index index) const { return {jobs_[index].finish, jobs_[index].order, index}; }
   double last_piece_committed() const { return splitter_.last_commit(); }
+
+  /// The most jobs that it has had.
+  std::size_t capacity() const { return jobs_.capacity(); }
+  bool has_pieces() const { return splitter_.wholes().size() > 0; }
+
+  void for_each_job(auto visit) const { jobs_.for_each(visit); }
 
   /// Calls `visit(txn, job)` for each transaction that it holds; `job` is null for one that is in pieces.
   void for_each_txn(auto visit) const {

@@ -27,6 +27,15 @@ struct ApplyJob {
   Index whole = no_index;           ///< The transaction that it is a piece of, in `TxnSplitter`.
   Index piece = 0;                  ///< Which piece, from 0.
   bool skipped = false;             ///< It was skipped, and only keeps its place: it takes no time and applies nothing.
+
+  bool is_one_txn() const { return (group & whole) == no_index && !skipped; }
+};
+
+/// When a job that is at work will finish, on the `WorkClock`.
+struct JobFinish {
+  double time = 0;
+  std::uint64_t order = 0;
+  Index job = 0;
 };
 
 /// Starts to bring a job into the cache. In a thread's long queue, it was last touched when it entered.
@@ -57,6 +66,11 @@ class JobQueue {
   using Entry = std::pair<std::uint64_t, Index>;
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> heap_;
 };
+
+/// A function that calls its argument with each of a transaction's keys.
+inline auto keys_of(const StationContext& context, const Txn& txn) {
+  return [&](auto visit) { context.keys->for_each_key(txn, visit); };
+}
 
 /// Which thread of a coordinated Replicat takes a transaction, or one piece of it.
 inline std::size_t thread_of(const StationContext& context, const Txn& txn, const InflowLaw& law, Index piece = 0) {

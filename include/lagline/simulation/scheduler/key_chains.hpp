@@ -16,7 +16,8 @@ class KeyChains {
  public:
   /// Puts a job last on `key`. No younger job may be on any key yet.
   void join(std::uint64_t key, Index index, Slab<ApplyJob>& jobs) {
-    follow(last_.at(key, [&](const Last& last) { return last.uncommitted(jobs); }), index, jobs);
+    last_.make_room(1, [&](const Last& last) { return last.uncommitted(jobs); });
+    follow(last_[key], index, jobs);
   }
 
   /// The same for a thread of a coordinated Replicat, which orders its jobs as a key does.
@@ -26,10 +27,9 @@ class KeyChains {
     follow(last_of_thread_[thread], index, jobs);
   }
 
-  /// Calls `release` with each job that waited for this one, once for each key.
+  /// Calls `release` with each job that waited for this one, once for each key. There must be one.
   void leave(ApplyJob& job, auto release) {
     Index rest = std::exchange(job.followers, no_index);
-    if (rest == no_index) return;
     for (; rest >= first_link; rest = links_[rest - first_link].next) {
       release(links_[rest - first_link].job);
       links_.give(rest - first_link);
@@ -44,11 +44,6 @@ class KeyChains {
       if (last_of_thread_[thread].uncommitted(jobs)) ends[last_of_thread_[thread].job] = thread;
     }
     return ends;
-  }
-
-  /// Starts to bring a job's follower into the cache, if it has just one.
-  LAGLINE_HINT(always_inline) static void prefetch_follower(const ApplyJob& job, const Slab<ApplyJob>& jobs) {
-    if (job.followers < first_link) prefetch(jobs[job.followers]);
   }
 
  private:
@@ -70,7 +65,8 @@ class KeyChains {
 
   void follow(Last& last, Index index, Slab<ApplyJob>& jobs) {
     const Last before = std::exchange(last, {jobs[index].order, index});
-    if (!before.uncommitted(jobs) || before.job == index) return;
+    if (!before.uncommitted(jobs) || before.job == index) [[likely]]
+      return;
     ++jobs[index].waits;
     const Index earlier = std::exchange(jobs[before.job].followers, index);
     if (earlier == no_index) return;
@@ -79,7 +75,7 @@ class KeyChains {
     jobs[before.job].followers = first_link + link;
   }
 
-  LAGLINE_HINT(noinline) void add_threads(std::size_t count) { last_of_thread_.resize(count); }
+  LAGLINE_HINT(noinline) LAGLINE_HINT(cold) void add_threads(std::size_t count) { last_of_thread_.resize(count); }
 
   KeyMap<Last> last_;
   std::vector<Last> last_of_thread_;

@@ -53,7 +53,10 @@ class LookaheadWindow : public JobStore {
 
   std::size_t unstarted() const { return unstarted_; }
   /// Whether each job is one whole transaction, and the next may be so too.
-  bool all_whole() const { return !draining_ && !groups() && splitter_.wholes().size() + skipped_ == 0; }
+  bool all_whole() const { return !draining_ && !groups() && !has_pieces() && skipped_ == 0; }
+  /// Whether every job has started, and the next to enter need not wait for the window to empty.
+  bool none_waits() const { return unstarted_ == 0 && !draining_ && !splitting(); }
+  bool has_room() const { return txns_ < lookahead_; }
   bool all_started_whole() const { return unstarted_ == 0 && all_whole(); }
 
   double least_work() const {
@@ -67,31 +70,37 @@ class LookaheadWindow : public JobStore {
     return ordering_.by_thread ? thread_of(context, txn, law, piece) : 0;
   }
 
-  /// What would enter next, if it may: the rest of a transaction that is being cut, or else the trail's `head`.
-  const Txn* admissible(const StationContext& context, const Txn* head, const InflowLaws& laws) const {
-    const Txn* next = splitting() ? &splitter_.current() : head;
-    if (next == nullptr) return nullptr;
-    const InflowLaw& law = laws[*next];
-    const bool must_be_alone = draining_ || (is_large(*next, law) && next_rows(*next, law) > law.barrier_above);
-    if (txns_ < (must_be_alone ? 1 : lookahead_) && (!in_order_ || unstarted_ == 0)) return next;
-    return groups() && group_to_join(*next, law, thread_for(context, *next, law)) != no_index ? next : nullptr;
+  /// Whether the trail's next transaction may enter. It may not while one is being cut.
+  bool admits(const Upcoming& next, const InflowLaws& laws) const {
+    if (next.large) [[unlikely]]
+      return has_room_for(std::min(next.txn.rows, laws[next.txn].split_above), laws[next.txn]);
+    if (may_enter(false)) [[likely]]
+      return true;
+    return group_to_join(next.thread) != no_index;
   }
 
-  /// Takes in what `admissible` gave; `factor` and `thread` are those of a whole transaction. Gives the job if it is
-  /// new and ready; the caller must then start it, or hand it to `make_ready`.
-  Index admit(const StationContext& context, const Txn& txn, const InflowLaw& law, double factor, std::size_t thread) {
-    if (is_large(txn, law)) [[unlikely]]
-      return admit_large(context, txn, law, factor);
-    return groups() ? admit_to_group(context, txn, law, factor, thread)
-                    : admit_whole(context, txn, law, law.service(txn.rows) * factor, thread);
+  /// Whether the next piece of the transaction that is being cut may enter.
+  bool admits_piece(const InflowLaws& laws) const {
+    return has_room_for(splitter_.next_rows(), laws[splitter_.current()]);
+  }
+
+  /// Takes in what it `admits`. `keys(visit)` calls `visit` with each of its keys. Gives the job if it is new and
+  /// ready; the caller must then start it, or hand it to `make_ready`.
+  Index admit(const StationContext& context, const Upcoming& next, const InflowLaws& laws, auto keys) {
+    if (next.large) [[unlikely]]
+      return admit_large(context, next.txn, laws[next.txn]);
+    return groups() ? admit_to_group(next, keys) : admit_whole(next.txn, next.work, next.thread, keys);
+  }
+
+  Index admit_piece(const StationContext& context, const InflowLaws& laws) {
+    return admit_large(context, splitter_.current(), laws[splitter_.current()]);
   }
 
   /// Takes in a transaction as a job of its own, whatever its size, that takes the time `work`.
-  Index admit_whole(const StationContext& context, const Txn& txn, const InflowLaw& law, double work,
-                    std::size_t thread) {
+  Index admit_whole(const Txn& txn, double work, std::size_t thread, auto keys) {
     const Index index = new_job(txn);
     jobs_[index].work = work;
-    join_chains(context, txn, law, index, thread);
+    join_chains(index, thread, keys);
     return if_ready(index);
   }
 
@@ -104,20 +113,21 @@ class LookaheadWindow : public JobStore {
 
   void start(Index index) {
     assert(jobs_[index].waits == 0 && unstarted_ > 0 && "only a ready job starts");
-    groups_.close(index, jobs_[index]);
-    KeyChains::prefetch_follower(jobs_[index], jobs_);
+    if (jobs_[index].group != no_index) groups_.close(index, jobs_[index]);
     --unstarted_;
   }
 
   /// Commits all that can commit once this job's work is done, and calls `depart(txn, started)` for each transaction
   /// that is then wholly applied.
   void finish(Index index, double time, auto depart) {
-    if (ordering_.source_commits && jobs_[index].order != committed_) return await_turn(index);
-    for (; index != no_index;
-         index = !finished_.empty() && finished_.oldest() == committed_ ? finished_.pop() : no_index) {
-      commit(index, time, depart);
-    }
-    if (draining_) reopen_if_empty();
+    ApplyJob& job = jobs_[index];
+    if (ordering_.source_commits || draining_ || !job.is_one_txn()) [[unlikely]]
+      return finish_any(index, time, depart);
+    if (job.followers != no_index) [[unlikely]]
+      free_followers(job);
+    depart(job.txn, job.started);
+    --txns_;
+    release(index);
   }
 
   /// Holds a job whose work is done until all earlier ones have committed.
@@ -177,11 +187,10 @@ class LookaheadWindow : public JobStore {
     ordering_ = next_ordering_;
   }
 
-  /// Whether the next to enter is a barrier or a piece.
-  bool is_large(const Txn& next, const InflowLaw& law) const { return splitting() || next.rows > law.ordinary_rows; }
-  double next_rows(const Txn& next, const InflowLaw& law) const {
-    return splitting() ? splitter_.next_rows() : std::min(next.rows, law.split_above);
+  bool may_enter(bool barrier) const {
+    return txns_ < (barrier || draining_ ? 1 : lookahead_) && (!in_order_ || unstarted_ == 0);
   }
+  bool has_room_for(double rows, const InflowLaw& law) const { return may_enter(rows > law.barrier_above); }
 
   Index if_ready(Index index) const { return jobs_[index].waits == 0 ? index : no_index; }
 
@@ -197,45 +206,39 @@ class LookaheadWindow : public JobStore {
     return index;
   }
 
-  void join_chains(const StationContext& context, const Txn& txn, const InflowLaw& law, Index index,
-                   std::size_t thread) {
-    if (ordering_.by_thread) {
-      chains_.join_thread(thread, index, jobs_);
-    } else if (law.keyed) {
-      context.keys->for_each_key(txn, [&](std::uint64_t key) { chains_.join(key, index, jobs_); });
-    }
+  void join_chains(Index index, std::size_t thread, auto keys) {
+    if (ordering_.by_thread) return chains_.join_thread(thread, index, jobs_);
+    keys([&](std::uint64_t key) { chains_.join(key, index, jobs_); });
   }
 
-  Index group_to_join(const Txn& txn, const InflowLaw& law, std::size_t thread) const {
-    const bool may_join = !draining_ && !is_large(txn, law) && txns_ < most_grouped;
-    return may_join ? groups_.open_job(thread) : no_index;
+  Index group_to_join(std::size_t thread) const {
+    return !draining_ && txns_ < most_grouped ? groups_.open_job(thread) : no_index;
   }
 
-  Index admit_to_group(const StationContext& context, const Txn& txn, const InflowLaw& law, double factor,
-                       std::size_t thread) {
-    const Index open = group_to_join(txn, law, thread);
-    const Index index = open != no_index ? open : new_job(txn);
-    if (open == no_index) groups_.open(index, jobs_[index], thread);
+  LAGLINE_HINT(noinline) LAGLINE_HINT(flatten) Index admit_to_group(const Upcoming& next, auto keys) {
+    const Index open = group_to_join(next.thread);
+    const Index index = open != no_index ? open : new_job(next.txn);
+    if (open == no_index) groups_.open(index, jobs_[index], next.thread);
     if (open != no_index) ++txns_;
-    groups_.add(jobs_[index], txn, law, factor, ordering_.group_rows);
-    if (open == no_index || !ordering_.by_thread) join_chains(context, txn, law, index, thread);
+    groups_.add(jobs_[index], next, ordering_.group_rows);
+    if (open == no_index || !ordering_.by_thread) join_chains(index, next.thread, keys);
     return open == no_index ? if_ready(index) : no_index;
   }
 
   /// A barrier or a piece, neither of which is ever grouped.
   LAGLINE_HINT(noinline)
-  Index admit_large(const StationContext& context, Txn txn, const InflowLaw& law, double factor) {
+  Index admit_large(const StationContext& context, Txn txn, const InflowLaw& law) {
     const Index index = new_job(txn);
     ApplyJob& job = jobs_[index];
     if (!splitting() && txn.rows > law.split_above) splitter_.begin(txn, law.split_above);
     if (splitting()) splitter_.cut(job);
-    job.work = law.service(job.txn.rows) * (job.whole == no_index ? factor : service_factor(law, txn, job.piece));
+    job.work = law.service(job.txn.rows) * service_factor(law, txn, job.piece);
     draining_ = job.txn.rows > law.barrier_above;
     assert((!draining_ || txns_ == 1) && "a barrier is the only job in the window");
     const std::size_t thread = thread_for(context, txn, law, job.piece);
     groups_.close(thread);
     if (job.whole != no_index && !ordering_.by_thread) join_pieces(context.station->schedule.dependent_pieces, index);
-    join_chains(context, txn, law, index, thread);
+    join_chains(index, thread, keys_of(context, txn));
     return if_ready(index);
   }
 
@@ -247,15 +250,22 @@ class LookaheadWindow : public JobStore {
     chains_.join(piece_keys | (depends ? piece_chain_ : ++piece_chain_), index, jobs_);
   }
 
-  void commit(Index index, double time, auto& depart) {
-    ApplyJob& job = jobs_[index];
-    assert((!ordering_.source_commits || job.order == committed_) && "commits keep the source's order");
+  LAGLINE_HINT(noinline) LAGLINE_HINT(flatten) void finish_any(Index index, double time, auto depart) {
+    if (ordering_.source_commits && jobs_[index].order != committed_) return await_turn(index);
+    for (; index != no_index;
+         index = !finished_.empty() && finished_.oldest() == committed_ ? finished_.pop() : no_index) {
+      if (jobs_[index].followers != no_index) free_followers(jobs_[index]);
+      take_out_txns(jobs_[index], time, depart);
+      release(index);
+    }
+    if (draining_) reopen_if_empty();
+  }
+
+  LAGLINE_HINT(noinline) LAGLINE_HINT(flatten) void free_followers(ApplyJob& job) {
     chains_.leave(job, [&](Index next) {
       assert(jobs_[next].order > job.order && "a job waits only for older ones");
       if (--jobs_[next].waits == 0) make_ready(next);
     });
-    take_out_txns(job, time, depart);
-    release(index);
   }
 
   void release(Index index) {

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <cassert>
+#include <cmath>
 #include <cstddef>
 #include <vector>
 
-#include <lagline/simulation/scheduler/jobs.hpp>
+#include <lagline/simulation/scheduler/job_store.hpp>
 #include <lagline/simulation/scheduler/tournament_tree.hpp>
 
 namespace lagline::detail {
@@ -18,42 +19,57 @@ class RunningJobs {
     double work = 0;  ///< What all its work came to, while it was at work.
   };
 
-  std::size_t size() const { return size_; }
+  std::size_t size() const { return working_ + stalls_; }
   std::size_t working() const { return working_; }
   /// On the `WorkClock`.
   double next_finish() const { return finishes_.earliest(); }
 
-  void add(Index index, const ApplyJob& job) {
-    assert(job.finish < infinity && "a job at work will finish");
-    const Index slot = slots_.take();
-    if (slot == finishes_.slots()) [[unlikely]]
-      finishes_.double_slots();
-    slots_[slot] = index;
+  void add(JobFinish finish) {
     ++working_;
-    ++size_;
-    finishes_.lower(slot, job.finish);
+    queue(finish);
   }
 
   void stall(Index index, double left) {
     stalled_.push_back({index, left});
-    ++size_;
+    ++stalls_;
   }
 
-  /// One of the jobs that finish next.
+  /// The oldest of the jobs that finish next.
+  Index next() const { return slots_[static_cast<Index>(finishes_.earliest_slot())]; }
+
   Index pop() {
+    --working_;
+    return unqueue();
+  }
+
+  /// The same if it has finished when the `WorkClock` reads `work`, and otherwise `no_index`.
+  Index pop_due(double work) { return next_finish() <= work ? pop() : no_index; }
+
+  /// As `pop` and then `add`, in half the time.
+  void replace_next(JobFinish finish) { put(static_cast<Index>(finishes_.earliest_slot()), finish); }
+
+  /// Replicats that share a Target keep their finishes in one queue for a time. These move a job's finish to and from
+  /// that queue, and count the jobs that start and finish there.
+  Index unqueue() {
     const auto slot = static_cast<Index>(finishes_.earliest_slot());
     finishes_.set(slot, infinity);
     slots_.give(slot);
-    --working_;
-    --size_;
     return slots_[slot];
   }
+  void queue(JobFinish finish) {
+    const Index slot = slots_.take();
+    if (slot == finishes_.slots()) [[unlikely]]
+      finishes_.double_slots();
+    put(slot, finish);
+  }
+  void count_start() { ++working_; }
+  void count_finish() { --working_; }
 
   /// Takes out every job, with its progress when the `WorkClock` reads `work_now`.
-  std::vector<Progress> take_all(const auto& jobs, double work_now) {
+  std::vector<Progress> take_all(const JobStore& jobs, double work_now) {
     std::vector<Progress> all;
     all.swap(stalled_);
-    size_ = working_;
+    stalls_ = 0;
     while (working() > 0) {
       const Index index = pop();
       const ApplyJob& job = jobs[index];
@@ -62,17 +78,30 @@ class RunningJobs {
     return all;
   }
 
-  void for_each(auto visit) const {
-    slots_.for_each(visit);
-    for (const Progress& stalled : stalled_) visit(stalled.job);
+  /// Calls `visit` with each of them. It does not need their finishes to be in its own queue.
+  void for_each(const JobStore& jobs, auto visit) const {
+    if (slots_.size() == working_) {
+      slots_.for_each([&](Index index) { visit(jobs[index]); });
+    } else {
+      jobs.for_each_job([&](const ApplyJob& job) {
+        if (std::isfinite(job.finish)) visit(job);
+      });
+    }
+    for (const Progress& stalled : stalled_) visit(jobs[stalled.job]);
   }
 
  private:
+  void put(Index slot, JobFinish finish) {
+    assert(finish.time < infinity && "a job at work will finish");
+    slots_[slot] = finish.job;
+    finishes_.set(slot, finish.time, finish.order);
+  }
+
+  std::size_t working_ = 0;
+  std::size_t stalls_ = 0;
   TournamentTree finishes_;
   Slab<Index> slots_;  ///< The job in each slot of the tree.
   std::vector<Progress> stalled_;
-  Index working_ = 0;
-  Index size_ = 0;
 };
 
 }  // namespace lagline::detail

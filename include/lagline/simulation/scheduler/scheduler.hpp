@@ -9,9 +9,9 @@
 #include <utility>
 #include <vector>
 
-#include <lagline/simulation/scheduler/event_scheduler.hpp>
 #include <lagline/simulation/scheduler/fast_path.hpp>
 #include <lagline/simulation/scheduler/thread_queues.hpp>
+#include <lagline/simulation/scheduler/unblocked_scheduler.hpp>
 
 namespace lagline::detail {
 
@@ -19,7 +19,7 @@ namespace lagline::detail {
 /// the work to `SchedulerFastPath` while that can do it. Threads that are far behind keep their jobs in `ThreadQueues`.
 /// Which of these is at work changes no result. While the fast path or the queues are, they hold all jobs and the
 /// window is empty.
-class Scheduler final : public Cloneable<Scheduler, EventScheduler> {
+class Scheduler final : public Cloneable<Scheduler, UnblockedScheduler> {
  public:
   void configure(const StationContext& context, double now) override {
     return_to_events(context);
@@ -64,7 +64,7 @@ class Scheduler final : public Cloneable<Scheduler, EventScheduler> {
 
   /// Calls `visit` with the first transaction of each job that an applier is in the middle of.
   void for_each_running(auto visit) const {
-    running_.for_each([&](Index index) { visit(window_[index].txn); });
+    running_.for_each(window_, [&](const ApplyJob& job) { visit(job.txn); });
     queues_.for_each_working([&](const Txn& txn, double /*started*/) { visit(txn); });
     for (const auto& booking : fast_.bookings()) {
       if (booking.start <= fast_.now() && booking.finish > fast_.now()) visit(booking.txn);
@@ -94,16 +94,34 @@ class Scheduler final : public Cloneable<Scheduler, EventScheduler> {
     on_shared_clock_ = shared;
   }
 
+  /// Goes on by itself at full speed. Its clock must show real time.
+  void stop_contending() {
+    assert(clock_.shows_real_time() && "its jobs' finishes are real times");
+    speeds_.reset();
+    on_shared_clock_ = false;
+  }
+
+  /// The most appliers that can be at work from now on, under the present laws. It may have more than those allow.
+  std::size_t most_appliers(const Station& station) const {
+    return std::max(occupied(), static_cast<std::size_t>(std::max(station.servers, station.schedule.max_appliers)));
+  }
+  /// Whether several appliers may work on one transaction.
+  bool may_cut() const { return laws_.cut() || window_.has_pieces(); }
+  /// About how many jobs and transactions a copy of it would copy.
+  std::uint64_t footprint(const StationContext& context) const { return held(context) + window_.capacity(); }
+
  private:
   /// False if it stops short of `until`, because the fast path or the thread queues have taken over.
   LAGLINE_HINT(noinline) LAGLINE_HINT(flatten) bool run_events(const StationContext& context, double until) {
-    TxnLog::Writer out = context.writer();
     for (;;) {
-      const double wake_at = step(context, clock_, out);
-      if (contends()) clock_.set_speed(speeds()[working()]);
-      if (!contends() && cursor() >= retry_at_ && suits_fast_path()) break;
+      const bool may_book = !contends() && window_.all_whole();
+      run_unblocked(context, until, may_book ? retry_at_ : ~std::uint64_t{0});
+      TxnLog::Writer out = context.writer();
+      const double wake_at = step(context, clock_, out, running_);
+      if (contends()) clock_.set_speed((*speeds_)[working()]);
+      if (may_book && cursor() >= retry_at_ && suits_fast_path()) break;
       if (window_.unstarted() > long_queues && suits_queues() && enter_queues()) return false;
-      if (!clock_.move_to_next(wake_at, next_finish(), until)) return true;
+      if (!clock_.move_to_next(wake_at, running_.next_finish(), until)) return true;
     }
     enter_fast_path(context);
     return false;
@@ -134,11 +152,11 @@ class Scheduler final : public Cloneable<Scheduler, EventScheduler> {
     assert(occupied() == 0 && "the fast path holds all jobs");
     const double tick = appliers_.next_tick();
     const bool reached =
-        fast_.run({&context, &laws_, &factors_, &cursor(), &stats_, &other_work_}, std::min(until, tick));
+        fast_.run({&context, &laws_, &upcoming_, &cursor(), &stats_, &other_work_}, std::min(until, tick));
     if (reached && until < tick) return true;
     // A hand-over costs about as much for each job as several transactions, so one that did not pay is put off longer.
-    const bool paid = reached || cursor() - entered_at_ >= 8 * (fast_.bookings().size() + 2);
-    patience_ = paid ? 0 : std::min(2 * patience_ + 8, 1024 + 128 * places_);
+    const bool paid = reached || (!fast_.disordered() && cursor() - entered_at_ >= 8 * (fast_.bookings().size() + 2));
+    patience_ = paid ? 0 : std::min(2 * patience_ + 8, 1024 * (1 + places_));
     retry_at_ = cursor() + 1 + patience_;
     return_to_events(context);
     return false;
@@ -148,23 +166,27 @@ class Scheduler final : public Cloneable<Scheduler, EventScheduler> {
     if (queues_.size() > 0) leave_queues(context);
     if (!fast_.active()) return;
     clock_ = WorkClock{fast_.now()};
-    for (const SchedulerFastPath::Booking& booking : fast_.end()) take_back(context, booking);
+    for (const Booking& booking : fast_.end()) take_back(context, booking);
   }
 
   /// Makes a booking the job that events would have left: blocked, ready, at work, or awaiting its turn to commit.
-  void take_back(const StationContext& context, const SchedulerFastPath::Booking& booking) {
+  void take_back(const StationContext& context, const Booking& booking) {
     const InflowLaw& law = laws_[booking.txn];
     const Index index =
-        window_.admit_whole(context, booking.txn, law, law.service(booking.txn.rows) * service_factor(law, booking.txn),
-                            window_.thread_for(context, booking.txn, law));
+        window_.admit_whole(booking.txn, law.service(booking.txn.rows) * service_factor(law, booking.txn),
+                            window_.thread_for(context, booking.txn, law), keys_of(context, booking.txn));
     if (index == no_index) return;
     if (booking.start > clock_.now()) return window_.make_ready(index);
-    window_.start(index);
-    window_[index].started = booking.start;
-    window_[index].finish = booking.finish;
-    if (booking.finish > clock_.now()) return running_.add(index, window_[index]);
+    put_to_work(index, booking.start, booking.finish);
+    if (booking.finish > clock_.now()) return running_.add(window_.finish_of(index));
     other_work_ += booking.finish - booking.start;
     window_.await_turn(index);
+  }
+
+  void put_to_work(Index index, double started, double finish) {
+    window_.start(index);
+    window_[index].started = started;
+    window_[index].finish = finish;
   }
 
   /// Whether each job waits for its thread alone, and every thread has an applier of constant speed.
@@ -210,13 +232,11 @@ class Scheduler final : public Cloneable<Scheduler, EventScheduler> {
   /// Takes in transactions while an applier is free. Gives when another could enter, or nothing if it needs the events.
   std::optional<double> fill_queues(const StationContext& context, double now) {
     for (; queues_.working() < places_ && queues_.size() < window_.lookahead(); ++cursor()) {
-      const Txn* next = head(context);
+      const Upcoming* const next = upcoming_.at(context, laws_, cursor());
       if (next == nullptr) break;
-      if (next->ready > now) return next->ready;
-      const InflowLaw& law = laws_[*next];
-      const double work = law.service(next->rows) * (laws_.vary() ? factors_.at(laws_, *context.in, cursor()) : 1);
-      if (next->rows > law.ordinary_rows || work < ThreadQueues::least_work) return std::nullopt;
-      queues_.push(thread_choices_.at(context, laws_, cursor()), {*next, work, next_queued_++}, now, now + work);
+      if (next->txn.ready > now) return next->txn.ready;
+      if (next->large || next->work < ThreadQueues::least_work) return std::nullopt;
+      queues_.push(next->thread, {next->txn, next->work, next_queued_++}, now, now + next->work);
     }
     return infinity;
   }
@@ -224,13 +244,10 @@ class Scheduler final : public Cloneable<Scheduler, EventScheduler> {
   LAGLINE_HINT(noinline) void leave_queues(const StationContext& context) {
     put_off_queues(queues_.size());
     queues_.drain([&](std::size_t thread, const ThreadQueues::Job& job, double started, double finish) {
-      const InflowLaw& law = laws_[job.txn];
-      const Index index = window_.admit_whole(context, job.txn, law, job.work, thread);
+      const Index index = window_.admit_whole(job.txn, job.work, thread, keys_of(context, job.txn));
       if (index == no_index) return;
-      window_.start(index);
-      window_[index].started = started;
-      window_[index].finish = finish;
-      running_.add(index, window_[index]);
+      put_to_work(index, started, finish);
+      running_.add(window_.finish_of(index));
     });
   }
 

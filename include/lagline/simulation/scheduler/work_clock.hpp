@@ -1,11 +1,10 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <utility>
 #include <vector>
 
-#include <lagline/core/config.hpp>
+#include <lagline/simulation/engine/txn_log.hpp>
 #include <lagline/stages/target.hpp>
 
 namespace lagline::detail {
@@ -28,7 +27,7 @@ class SpeedTable {
   }
 
  private:
-  LAGLINE_HINT(noinline) void extend_to(std::size_t working) {
+  LAGLINE_HINT(noinline) LAGLINE_HINT(cold) void extend_to(std::size_t working) {
     while (speeds_.size() <= working) {
       const double speed = target_.speed(static_cast<double>(speeds_.size()));
       speeds_.push_back({speed, 1 / speed});
@@ -53,6 +52,14 @@ class WorkClock {
   /// The work done by a time that is no later than the next event.
   double work_at(double time) const { return work_then_ + (time - set_at_) * speed_.factor; }
 
+  /// Whether work and time are equal to the last bit.
+  bool shows_real_time() const { return speed_.factor == 1 && set_at_ == 0 && work_then_ == 0; }
+
+  /// Gives how often time has moved on since the speed was last below 1. It must come before each `set_speed`.
+  std::size_t count_full_speed(SpeedTable::Speed next) {
+    return at_full_speed_ = next.factor < 1 ? 0 : at_full_speed_ + (now_ > set_at_ ? 1 : 0);
+  }
+
   /// Holds from the last event on.
   void set_speed(SpeedTable::Speed speed) {
     speed_ = speed;
@@ -62,20 +69,30 @@ class WorkClock {
 
   /// Moves to the time `wake_at` or to the work `finish`, whichever comes first. False if that is after `until`.
   bool move_to_next(double wake_at, double finish, double until) {
-    const double finish_at = set_at_ + (finish - work_then_) * speed_.inverse;
-    const double next = std::max(now_, std::min(wake_at, finish_at));
-    if (next > until) return false;
-    now_ = next;
-    work_ = std::max(work_, finish_at <= wake_at ? finish : work_at(wake_at));
-    return true;
+    return comes_first(finish, wake_at) ? move_to_finish(finish, until) : move_to_time(wake_at, until);
+  }
+
+  /// The parts of that.
+  bool comes_first(double finish, double wake_at) const { return finish <= work_at(wake_at); }
+  bool move_to_time(double time, double until) { return move_to(time, work_at(time), until); }
+  bool move_to_finish(double finish, double until) {
+    return move_to(set_at_ + (finish - work_then_) * speed_.inverse, finish, until);
   }
 
  private:
+  bool move_to(double time, double work, double until) {
+    if (time > until) return false;
+    now_ = later(now_, time);
+    work_ = later(work_, work);
+    return true;
+  }
+
   double now_;
   double work_;
   SpeedTable::Speed speed_{1, 1};
   double set_at_ = 0;
   double work_then_ = 0;
+  std::size_t at_full_speed_ = 0;
 };
 
 }  // namespace lagline::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 
 #include <lagline/simulation/stations/server.hpp>
@@ -21,19 +22,22 @@ class Fifo final : public Cloneable<Fifo, Server> {
   void advance(const StationContext& context, double until) override {
     const LogPosition left = context.out->mark();
     const double drain = paused_ ? 0 : std::min(1e300, 1 / laws_.fastest_row());
-    double bound = 0;
+    double longest_stay = 0;
     for (bool more = !paused_; more;) {
       const bool whole = left_ == 1 && slowness_ == 1 && worked_ == 0;
-      more = !whole         ? serve<Pace::any>(context, until, drain, bound)
-             : laws_.vary() ? serve<Pace::drawn>(context, until, drain, bound)
-                            : serve<Pace::fixed>(context, until, drain, bound);
+      more = !whole         ? serve<Pace::any>(context, until, longest_stay)
+             : laws_.vary() ? serve<Pace::drawn>(context, until, longest_stay)
+                            : serve<Pace::fixed>(context, until, longest_stay);
     }
+    // No transaction has found more rows before it than the server can clear in its stay, or has more of its own.
+    // The stay is taken less its rounding, or a peak that recurs would always seem to be passed.
+    double bound = (longest_stay - 1e-15 * std::abs(until)) * drain + laws_.largest_instant();
     if (const Txn* waiting = head(context)) {
       bound = std::max(bound,
                        whole_backlog(context) + std::max(0.0, free_at_ - std::max(waiting->ready, reached_)) * drain);
     }
     reached_ = until;
-    if (bound <= peak_.rows && skip_arrivals(context, until)) return;
+    if ((bound <= peak_.rows || too_few_for_peak(context, left)) && skip_arrivals(context, until)) return;
     find_peak(context, left, until, [&](std::uint64_t position, double time) {
       if (position == context.out->end()) return rows_done(context, time);
       const Txn& txn = (*context.out)[position];
@@ -99,28 +103,28 @@ class Fifo final : public Cloneable<Fifo, Server> {
     free_at_ = now;
   }
 
-  /// Serves one run of its input; true if there may be more. Raises `bound` to the largest backlog that a departing
-  /// transaction can have met on arrival: its own rows, and those that `drain` rows a second clear during its wait.
+  /// Serves one run of its input, and raises `longest_stay`. True if there may be more.
   template <Pace Of>
   LAGLINE_HINT(noinline)
-  LAGLINE_HINT(flatten) bool serve(const StationContext& context, double until, double drain, double& bound) {
+  LAGLINE_HINT(flatten) bool serve(const StationContext& context, double until, double& longest_stay) {
     const std::span<const Txn> txns = context.in->run(cursor());
+    const bool vary = Of != Pace::fixed && laws_.vary() && !txns.empty();
+    const std::span<const double> factors =
+        vary ? factors_.run(laws_, *context.in, cursor()) : std::span<const double>{};
+    const double* factor = factors.data();
     TxnLog::Writer out = context.writer();
+    const std::size_t room = vary ? std::min(out.room(), factors.size()) : out.room();
     const InflowLaws::View laws = laws_.view();
     DepartureStats stats;
-    std::uint64_t position = cursor();
-    double most = bound;
     double free_at = free_at_;
-    const bool more = context.in->take_run(txns, cursor(), out.room(), [&](const Txn& txn) {
+    const bool more = context.in->take_run(txns, cursor(), room, [&](const Txn& txn) {
       double service = laws[txn].service(txn.rows);
-      if (Of != Pace::fixed && laws_.vary()) service *= factors_.at(laws_, *context.in, position++);
+      if (Of == Pace::drawn || vary) service *= *factor++;
       if (Of == Pace::any) service *= left_ * slowness_;
       const double start = free_at > txn.ready ? free_at : txn.ready;
       if (start + service > until) return false;
       free_at = start + service;
       const double wait = start - txn.ready;
-      const double found = txn.rows + wait * drain;
-      most = most > found ? most : found;
       if constexpr (Of != Pace::any) {
         stats.add(txn, wait, service, free_at);
       } else {
@@ -133,7 +137,7 @@ class Fifo final : public Cloneable<Fifo, Server> {
     });
     free_at_ = free_at;
     stats_ += stats;
-    bound = most;
+    longest_stay = std::max(longest_stay, stats.peak_stay);
     return more;
   }
 

@@ -17,25 +17,29 @@ class Hold : public Base {
   void configure(const StationContext& /*context*/, double now) override { earliest_ = now; }
 
  protected:
-  /// Lets go, in order, of all whose `due` time has come.
-  void release(const StationContext& context, double until, auto due) {
-    while (release_run(context, until, due)) {
+  /// Lets go, in order, of all whose `due` time has come, and `most` at most. Their stay counts as a wait or, if they
+  /// are `Served`, as service.
+  template <bool Served = false>
+  void release(const StationContext& context, double until, auto due, std::uint64_t most = ~std::uint64_t{0} / 2) {
+    for (const std::uint64_t end = this->cursor() + most;
+         this->cursor() < end && release_run<Served>(context, until, due, end);) {
     }
   }
 
  private:
+  template <bool Served>
   LAGLINE_HINT(noinline)
-  LAGLINE_HINT(flatten) bool release_run(const StationContext& context, double until, auto& due) {
+  LAGLINE_HINT(flatten) bool release_run(const StationContext& context, double until, auto due, std::uint64_t end) {
     const std::span<const Txn> txns = context.in->run(this->cursor());
     TxnLog::Writer out = context.writer();
-    const bool waits = context.station->kind != Station::Kind::delay;
+    const auto most = static_cast<std::size_t>(std::min<std::uint64_t>(out.room(), end - this->cursor()));
     DepartureStats stats = this->stats_;
     double last = earliest_;
-    const bool more = context.in->take_run(txns, this->cursor(), out.room(), [&](const Txn& txn) {
+    const bool more = context.in->take_run(txns, this->cursor(), most, [&](const Txn& txn) {
       const double time = std::max(last, due(txn));
       if (time > until) return false;
       last = time;
-      stats.add(txn, waits ? time - txn.ready : 0, waits ? 0 : time - txn.ready, time);
+      stats.add_stay(txn, time, Served ? stats.service : stats.wait);
       out.put(txn, time);
       return true;
     });
@@ -50,7 +54,7 @@ class Hold : public Base {
 class Delay final : public Cloneable<Delay, Hold<>> {
  public:
   void advance(const StationContext& context, double until) override {
-    release(context, until, [time = context.station->time](const Txn& txn) { return txn.ready + time; });
+    release<true>(context, until, [time = context.station->time](const Txn& txn) { return txn.ready + time; });
   }
 
  private:
@@ -95,8 +99,9 @@ class Poll final : public Cloneable<Poll, Hold<>> {
 
   void advance(const StationContext& context, double until) override {
     release(context, until, [this, period = context.station->time](const Txn& txn) {
-      if (period == 0) return txn.ready;
-      if (txn.ready > tick_) tick_ = std::max(txn.ready, phase_ + std::ceil((txn.ready - phase_) / period) * period);
+      if (txn.ready > tick_) [[unlikely]]
+        tick_ =
+            period == 0 ? txn.ready : std::max(txn.ready, phase_ + std::ceil((txn.ready - phase_) / period) * period);
       return tick_;
     });
   }
@@ -116,25 +121,35 @@ class Flush final : public Cloneable<Flush, Hold<>> {
   }
 
   void advance(const StationContext& context, double until) override {
-    const TxnLog& in = *context.in;
-    const Outlet& outlet = context.station->outlet;
-    while (cursor() < in.end()) {
-      const double latest = in[cursor()].ready + outlet.flushsecs.count();
-      if (gathered_ == cursor()) due_ = infinity;
-      gathered_ = in.consume(gathered_, [&](const Txn& txn) {
-        if (txn.ready > due_ || bytes_ >= outlet.buffer.count()) return false;
-        bytes_ += txn.rows * context.layout->substreams[txn.substream()].row_bytes;
-        due_ = bytes_ >= outlet.buffer.count() ? txn.ready : std::min(latest, txn.ready + outlet.quiet.count());
-        return true;
-      });
+    while (cursor() < context.in->end()) {
+      gather(context);
       if (due_ > until) return;
-      std::uint64_t left = gathered_ - cursor();
-      release(context, until, [&](const Txn& /*txn*/) { return left-- > 0 ? due_ : infinity; });
+      release(context, until, [due = due_](const Txn& /*txn*/) { return due; }, gathered_ - cursor());
       bytes_ = 0;
     }
   }
 
  private:
+  /// Takes in what comes before the buffer is due, which each arrival may move.
+  LAGLINE_HINT(noinline) LAGLINE_HINT(flatten) void gather(const StationContext& context) {
+    const Substream* const substreams = context.layout->substreams.data();
+    const double buffer = context.station->outlet.buffer.count();
+    const double quiet = context.station->outlet.quiet.count();
+    const double latest = (*context.in)[cursor()].ready + context.station->outlet.flushsecs.count();
+    double due = gathered_ == cursor() ? infinity : due_;
+    double bytes = bytes_;
+    if (bytes >= buffer) return;
+    gathered_ = context.in->consume(gathered_, [&](const Txn& txn) {
+      if (txn.ready > due || bytes >= buffer) [[unlikely]]
+        return false;
+      bytes += txn.rows * substreams[txn.substream()].row_bytes;
+      due = std::min(latest, txn.ready + quiet);
+      return true;
+    });
+    bytes_ = bytes;
+    due_ = bytes >= buffer ? (*context.in)[gathered_ - 1].ready : due;
+  }
+
   std::uint64_t gathered_ = 0;
   double bytes_ = 0;
   double due_ = infinity;

@@ -175,8 +175,7 @@ class RedoReader final : public Cloneable<RedoReader, Server> {
   void serve(const StationContext& context, std::uint64_t end, double until, TxnLog::Writer& out) {
     while (cursor() < std::min(end, context.in->end()) && !paused_) {
       const Txn& txn = (*context.in)[cursor()];
-      const bool alone =
-          open_.all().empty() && !opens(txn) && reading_.saving + reading_.reread == 0 && reading_.left == 1;
+      const bool alone = !opens(txn) && !closes(txn) && reading_.saving + reading_.reread == 0 && reading_.left == 1;
       if (!(alone ? read_whole(txn, until) : read_through(context, until))) return;
       ++cursor();
       if (!opens(txn)) {
@@ -198,13 +197,15 @@ class RedoReader final : public Cloneable<RedoReader, Server> {
     return true;
   }
 
-  /// The same when there is nothing but the record to read.
+  /// The same for an ordinary record that has not been begun, with nothing before it but open transactions' redo.
   bool read_whole(const Txn& txn, double until) {
+    const double span = txn.ready - reading_.at.time;
     const double service = laws_[txn].time(txn.rows, txn);
-    const double finish = std::max(reading_.clock, txn.ready) + service;
+    const double finish = std::max(reading_.clock + span * background_load_, txn.ready) + service;
     if (finish > until) return false;
+    other_work_ += std::exchange(reading_.worked, 0) + span * background_load_;
     reading_.clock = finish;
-    reading_.at = {reading_.at.rows + txn.rows, txn.ready};
+    reading_.at = {reading_.at.rows + span * open_.rate() + txn.rows, txn.ready};
     reading_.worked_on_record = service;
     return true;
   }

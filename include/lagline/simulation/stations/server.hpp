@@ -114,7 +114,14 @@ class Server : public StationModel {
       const auto departures = out.run(position - most);
       const std::size_t count = std::min(arrivals.size(), departures.size());
       std::size_t each = 0;
-      while (each < count && departures[each].ready <= arrivals[each].ready) ++each;
+      // Both are in order of time, so one comparison usually settles several arrivals.
+      const auto settles = [&](std::size_t more) {
+        return each + more < count && departures[each + more].ready <= arrivals[each].ready;
+      };
+      for (const auto stride = static_cast<std::size_t>(std::min<std::uint64_t>(most / 4, 15));; ++each) {
+        while (settles(stride)) each += stride + 1;
+        if (!settles(0)) break;
+      }
       crowded = each < count;
       position += count;
     }
@@ -153,6 +160,13 @@ class Server : public StationModel {
   }
 
   double row_bytes_ = 0;
+};
+
+/// One of the stations on a shared resource, for one batch.
+struct SharingStation {
+  Server* server;
+  StationContext context;
+  std::uint64_t first_written;
 };
 
 /// Drops what a station holds, and then some of what is next in its trail, as far as it committed before `before`. True

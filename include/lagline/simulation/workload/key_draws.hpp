@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -30,10 +32,15 @@ class KeyDraws {
       for (std::size_t part = 0; part < substream.part_rows.size(); ++part) {
         const Picker& picker = by_origin_[first_of_origin_[substream.origin] + part];
         if (substream.part_rows[part] == 0 || picker.count == 0) continue;
-        for (std::uint64_t pick = 0; pick < picker.per_txn; ++pick) by_substream_.emplace_back(picker).pick = pick;
+        for (std::uint64_t pick = 0; pick < picker.per_txn; ++pick) by_substream_.emplace_back(picker).choose(pick);
       }
-      first_of_substream_.push_back(by_substream_.size());
+      first_of_substream_.push_back(static_cast<std::uint32_t>(by_substream_.size()));
     }
+  }
+
+  /// How many keys a substream's transactions have, at most.
+  std::size_t count(std::uint32_t substream) const {
+    return first_of_substream_[substream + 1] - first_of_substream_[substream];
   }
 
   /// Calls `visit` with a number for each key that is unique over all tables.
@@ -41,6 +48,34 @@ class KeyDraws {
     const Picker* const end = by_substream_.data() + first_of_substream_[txn.substream() + 1];
     for (const Picker* picker = by_substream_.data() + first_of_substream_[txn.substream()]; picker != end; ++picker) {
       if (const std::uint64_t key = picker->key(txn.ordinal()); key != Recording::no_key) visit(picker->space | key);
+    }
+  }
+
+  /// Puts the keys of all `txns`, each of which has `most` at most, in `keys`, and calls `note(index, first, end)` with
+  /// where each one's are. A recorded transaction that has none gives `Recording::no_key`.
+  void draw(std::span<const Txn> txns, std::size_t most, std::vector<std::uint64_t>& keys, auto note) const {
+    // Which table comes next is unpredictable. So each key is first only named, by its transaction and its picker, with
+    // no branch unless there are many. Surplus names are overwritten.
+    constexpr std::size_t few = 3;
+    keys.resize(std::max(keys.size(), txns.size() * most + few));
+    std::uint64_t* const names = keys.data();
+    const std::uint32_t* const firsts = first_of_substream_.data();
+    std::uint32_t count = 0;
+    for (std::size_t index = 0; index < txns.size(); ++index) {
+      const std::uint32_t first = firsts[txns[index].substream()];
+      const std::uint32_t own = firsts[txns[index].substream() + 1] - first;
+      const std::uint64_t name = index << 32U | first;
+      names[count] = name;
+      names[count + 1] = name + 1;
+      names[count + 2] = name + 2;
+      for (std::size_t each = few; each < own; ++each) [[unlikely]]
+        names[count + each] = name + each;
+      note(index, count, count + own);
+      count += own;
+    }
+    for (std::uint64_t& key : std::span{keys}.first(count)) {
+      const Picker& picker = by_substream_[static_cast<std::uint32_t>(key)];
+      key = picker.space | picker.key(txns[key >> 32U].ordinal());
     }
   }
 
@@ -62,6 +97,8 @@ class KeyDraws {
     std::uint64_t pick = 0;  ///< Which of the `per_txn` it draws.
     std::uint64_t space;
     std::uint64_t seed;
+    std::uint64_t first_counter = counter_of(seed, 0);  ///< Draw n of the table has the hash `combine(seed, n)`.
+    std::uint64_t counter_step = per_txn * golden_step;
     bool uniform;
     std::shared_ptr<const Recording> trace;
     std::shared_ptr<const ZipfTable> zipf;
@@ -80,12 +117,15 @@ class KeyDraws {
       zipf = table;
     }
 
+    void choose(std::uint64_t which) { first_counter = counter_of(seed, pick = which); }
+
     std::uint64_t key(std::uint64_t ordinal) const {
       if (ordinal >= given_key_ordinals) [[unlikely]]
         return (ordinal - given_key_ordinals) % count;
+      const std::uint64_t hash = scramble(first_counter + ordinal * counter_step);
+      if (uniform) return key_below(count, hash);
+      if (zipf) return zipf->key(hash);
       const std::uint64_t draw = ordinal * per_txn + pick;
-      if (uniform) return key_below(count, combine(seed, draw));
-      if (zipf) return zipf->key(combine(seed, draw));
       return trace ? trace->entries()[draw].key : draw % count;
     }
   };
@@ -93,7 +133,7 @@ class KeyDraws {
   std::vector<Picker> by_origin_;
   std::vector<std::size_t> first_of_origin_;
   std::vector<Picker> by_substream_;  ///< One for each key, in the tables that filters have left.
-  std::vector<std::size_t> first_of_substream_{0};
+  std::vector<std::uint32_t> first_of_substream_{0};
 };
 
 }  // namespace lagline::detail

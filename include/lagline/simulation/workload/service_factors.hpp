@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -22,33 +23,35 @@ class ServiceFactors {
   /// After the station's laws have changed.
   void forget() { count_ = 0; }
 
-  double at(const InflowLaws& laws, const TxnLog& in, std::uint64_t position) {
-    if (position - first_ >= count_) [[unlikely]]
-      draw(laws, in, position);
-    return factors_[position - first_];
+  /// Those of the transaction at `position`, which must be in the log, and of the rest of its block.
+  std::span<const double> run(const InflowLaws& laws, const TxnLog& in, std::uint64_t position) {
+    if (position - first_ >= count_) draw(laws, in, position);
+    return std::span{factors_}.first(count_).subspan(position - first_);
   }
 
  private:
   LAGLINE_HINT(noinline) void draw(const InflowLaws& laws, const TxnLog& in, std::uint64_t position) {
-    const std::span<const Txn> txns = in.run(position);
+    const std::span<const Txn> stored = in.run(position);
+    const std::span<const Txn> txns = stored.first(std::min(stored.size(), GammaLaw::block));
+    const InflowLaws::View view = laws.view();
     first_ = position;
-    count_ = std::min(txns.size(), GammaLaw::block);
+    count_ = txns.size();
     factors_.resize(GammaLaw::block);
-    if (const double scv = laws[txns.front()].scv; scv != gamma_.scv()) gamma_ = GammaLaw{scv};
-    GammaLaw::Words seeds{};
-    GammaLaw::Words ordinals{};
-    bool one_by_one = count_ < 4;
-    for (std::size_t index = 0; index < count_; ++index) {
-      const InflowLaw& law = laws[txns[index]];
-      seeds[index] = law.seed;
-      ordinals[index] = txns[index].ordinal();
-      one_by_one |= law.scv != gamma_.scv();
+    const double scv = view[txns.front()].scv;
+    GammaLaw::Words counters;
+    std::uint64_t other_scv = 0;
+    for (std::size_t each = 0; each < txns.size(); ++each) {
+      const InflowLaw& law = view[txns[each]];
+      counters[each] = counter_of(law.seed, txns[each].ordinal());
+      other_scv |= std::bit_cast<std::uint64_t>(law.scv) ^ std::bit_cast<std::uint64_t>(scv);
     }
-    if (!one_by_one)
-      return gamma_([&](std::size_t lane) { return service_word(seeds[lane], ordinals[lane]); },
-                    std::span{factors_}.first<GammaLaw::block>());
-    for (std::size_t index = 0; index < count_; ++index)
-      factors_[index] = service_factor(laws[txns[index]], txns[index]);
+    if (txns.size() < 4 || other_scv != 0) {
+      std::ranges::transform(txns, factors_.begin(), [&](const Txn& txn) { return service_factor(view[txn], txn); });
+      return;
+    }
+    std::fill(counters.begin() + std::ssize(txns), counters.end(), counters.front());
+    if (scv != gamma_.scv()) gamma_ = GammaLaw{scv};
+    gamma_([&](std::size_t lane) { return scramble(counters[lane]); }, std::span{factors_}.first<GammaLaw::block>());
   }
 
   GammaLaw gamma_;

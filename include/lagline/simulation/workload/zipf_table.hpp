@@ -38,7 +38,7 @@ class ZipfTable {
     const auto [own_below, alias] = columns_[column];
     const std::uint32_t own = static_cast<std::uint32_t>(hash) < own_below ? 1 : 0;
     const std::uint32_t band = alias + own * (column - alias);
-    return bounds_[band] + key_below(bounds_[band + 1] - bounds_[band], scramble(hash));
+    return bounds_[band] + key_below(bounds_[band + 1] - bounds_[band], hash * golden_step);
   }
 
  private:
