@@ -1,4 +1,5 @@
 // The simulator from C++. Times are for each transaction and process, beside those of the tandem model.
+#include <cmath>
 #include <filesystem>
 #include <set>
 
@@ -79,31 +80,48 @@ void add_variants() {
   simulated("trace", traced);
 }
 
-/// Sites that each have a path of their own into one Target, with 2.7 million transactions in all. They keep 0.3
-/// appliers busy for each site, so 0.4 cores for each are enough on average, and not at every moment.
-Scenario hub_of(int sites, bool shared_cores) {
-  Scenario scenario{.horizon = Duration{90'000.0 / sites}};
-  scenario.graph.add(Target{"hub", shared_cores ? Database{.cores = 0.4 * sites} : Database{}});
+/// Sites that each have a path of their own into one Target, with 2.7 million transactions in all. The Target is last.
+std::string plain_hub_toml(int sites) {
+  std::string text = fmt::format("horizon = \"{} s\"\n", 90'000.0 / sites);
+  std::string replicats;
   for (int site = 0; site < sites; ++site) {
-    const std::string id = std::to_string(site);
-    scenario.graph.add(Source{"s" + id, Stream{.table = "sale", .rate = 30_txn_per_s, .rows = 4}} |
-                       Extract{"e" + id, {.capture = 5000_rows_per_s}} |
-                       Replicat{"r" + id, Parallel{.apply = 400_rows_per_s}});
-    scenario.graph.connect("r" + id, "hub");
+    text += fmt::format(R"([source.s{0}]
+streams = [{{ table = "sale", rate = "30 txn/s", rows = 4 }}]
+[extract.e{0}]
+from = "s{0}"
+capture = "5000 rows/s"
+[replicat.r{0}]
+from = "e{0}"
+apply = "400 rows/s"
+)",
+                        site);
+    replicats += fmt::format("\"r{}\", ", site);
   }
-  return scenario;
+  return text + fmt::format("[target.hub]\nfrom = [{}]\n", replicats);
 }
 
+/// Each site keeps 0.3 appliers busy on average, so the count at work has about that variance too. Cores five
+/// deviations above the mean nearly always suffice, and those two above it run out 2% of the time.
 void add_hubs() {
-  const auto add_hub = [](int sites, bool shared_cores) {
-    const auto run = [scenario = hub_of(sites, shared_cores)] {
-      return static_cast<double>(simulate(scenario).worst().applied_txn);
+  const auto add_hub = [](int sites, const std::string& kind, const std::string& target) {
+    const std::string name = fmt::format("{} sites{}", sites, kind);
+    const std::string text = plain_hub_toml(sites) + target;
+    const auto run = [scenario = io::parse_scenario(text, "hub", ".")] {
+      benchmark::DoNotOptimize(simulate(scenario));
+      return 1.0;
     };
-    add({fmt::format("hub/{} sites{}", sites, shared_cores ? ", shared cores" : ""), "txn", "hub/12 sites",
-         [=] { return timed(run); }});
+    add({"hub/" + name, "run", "hub/12 sites", [=] { return timed(run); }});
+    const std::vector<std::string> words{built("lagline"), "simulate", scratch_file(name + ".toml", text), "--json"};
+    add({"hub/command, " + name, "run", "hub/command, 12 sites", [=] { return timed_program(words); }});
   };
-  for (const int sites : {12, 240, 1000}) add_hub(sites, false);
-  for (const int sites : {12, 120, 1000}) add_hub(sites, true);
+  for (const int sites : {12, 240, 1000}) add_hub(sites, "", "");
+  for (const int sites : {12, 120, 1000}) {
+    const double busy = 0.3 * sites;
+    const auto cores = [](double count) { return fmt::format("cores = {}\n", std::ceil(count)); };
+    add_hub(sites, ", enough cores", cores(busy + 5 * std::sqrt(busy)));
+    add_hub(sites, ", cores often short", cores(busy + 2 * std::sqrt(busy)));
+    add_hub(sites, ", too few cores", cores(busy / 2));
+  }
 }
 
 void add_examples() {
