@@ -117,11 +117,16 @@ class EventScheduler : public Server {
   /// The statistics count each transaction from its start to its commit, and `other_work_` the difference between that
   /// and the time that appliers worked.
   void finish(Index index, double now, TxnLog::Writer& out) {
-    other_work_ += now - window_[index].started;
-    window_.finish(index, now, [this, now, &out](const Txn& txn, double started) {
-      other_work_ -= now - started;
+    const auto depart = [this, now, &out](const Txn& txn, double started) {
       stats_.add(txn, started, now);
       out.push(txn, now);
+    };
+    if (window_.finish_alone(index, depart)) [[likely]]
+      return;
+    other_work_ += now - window_[index].started;
+    window_.finish(index, now, [this, now, depart](const Txn& txn, double started) {
+      other_work_ -= now - started;
+      depart(txn, started);
     });
   }
 

@@ -119,15 +119,28 @@ class LookaheadWindow : public JobStore {
 
   /// Commits all that can commit once this job's work is done, and calls `depart(txn, started)` for each transaction
   /// that is then wholly applied.
-  void finish(Index index, double time, auto depart) {
+  LAGLINE_HINT(noinline) LAGLINE_HINT(flatten) void finish(Index index, double time, auto depart) {
+    if (ordering_.source_commits && jobs_[index].order != committed_) return await_turn(index);
+    for (; index != no_index;
+         index = !finished_.empty() && finished_.oldest() == committed_ ? finished_.pop() : no_index) {
+      if (jobs_[index].followers != no_index) free_followers(jobs_[index]);
+      take_out_txns(jobs_[index], time, depart);
+      release(index);
+    }
+    if (draining_) reopen_if_empty();
+  }
+
+  /// The same in the usual case, where the job is one transaction and it alone commits. Otherwise false.
+  bool finish_alone(Index index, auto depart) {
     ApplyJob& job = jobs_[index];
     if (ordering_.source_commits || draining_ || !job.is_one_txn()) [[unlikely]]
-      return finish_any(index, time, depart);
+      return false;
     if (job.followers != no_index) [[unlikely]]
       free_followers(job);
     depart(job.txn, job.started);
     --txns_;
     release(index);
+    return true;
   }
 
   /// Holds a job whose work is done until all earlier ones have committed.
@@ -248,17 +261,6 @@ class LookaheadWindow : public JobStore {
     const Index piece = jobs_[index].piece;
     const bool depends = piece > 0 && std::floor(piece * dependent) > std::floor((piece - 1) * dependent);
     chains_.join(piece_keys | (depends ? piece_chain_ : ++piece_chain_), index, jobs_);
-  }
-
-  LAGLINE_HINT(noinline) LAGLINE_HINT(flatten) void finish_any(Index index, double time, auto depart) {
-    if (ordering_.source_commits && jobs_[index].order != committed_) return await_turn(index);
-    for (; index != no_index;
-         index = !finished_.empty() && finished_.oldest() == committed_ ? finished_.pop() : no_index) {
-      if (jobs_[index].followers != no_index) free_followers(jobs_[index]);
-      take_out_txns(jobs_[index], time, depart);
-      release(index);
-    }
-    if (draining_) reopen_if_empty();
   }
 
   LAGLINE_HINT(noinline) LAGLINE_HINT(flatten) void free_followers(ApplyJob& job) {

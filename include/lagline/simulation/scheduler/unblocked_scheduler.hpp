@@ -19,11 +19,17 @@ class UnblockedScheduler : public EventScheduler {
     if (cursor() >= stop || !window_.none_waits() || any_locked_ || paused() || occupied() > places_) return;
     if (ordering.source_commits || (ordering.by_thread && places_ > 1)) return;
     until = std::min(until, appliers_.next_tick());
-    contends() ? take_in_turn<true>(context, until, stop) : take_in_turn<false>(context, until, stop);
+    if (contends()) {
+      window_.groups() ? take_in_turn<true, true>(context, until, stop)
+                       : take_in_turn<true, false>(context, until, stop);
+    } else {
+      window_.groups() ? take_in_turn<false, true>(context, until, stop)
+                       : take_in_turn<false, false>(context, until, stop);
+    }
   }
 
  private:
-  template <bool Contends>
+  template <bool Contends, bool Groups>
   LAGLINE_HINT(noinline)
   LAGLINE_HINT(flatten) void take_in_turn(const StationContext& context, double until, std::uint64_t stop) {
     TxnLog::Writer out = context.writer();
@@ -46,7 +52,7 @@ class UnblockedScheduler : public EventScheduler {
       ++cursor();
       // A group that nothing can hold up or join is a job like any other.
       const bool alone =
-          !window_.groups() || (next->first_key == next->end_key && upcoming_.arrives_after(cursor(), clock.now()));
+          !Groups || (next->first_key == next->end_key && upcoming_.arrives_after(cursor(), clock.now()));
       const auto keys = upcoming_.keys_of(*next);
       const Index index = alone ? window_.admit_whole(next->txn, next->work, next->thread, keys)
                                 : window_.admit(context, *next, laws_, keys);
