@@ -73,6 +73,21 @@ TEST_CASE("A long transaction stays late by the time that it lost while the core
   CHECK_THAT(results.stage("r2").peak_stay.count(), exactly(0.01));
 }
 
+TEST_CASE("Of transactions that finish together on a contended Target, the oldest commits first") {
+  const int sites = GENERATE(1, 3);
+  Graph graph;
+  graph.add(Target{"db", {.contention = 0.1}});
+  for (int site = 0; site < sites; ++site)
+    add_site(graph, site, at_once(60, 1), Parallel{.appliers = 5, .apply = 100_rows_per_s});
+  std::vector<std::uint64_t> numbers;
+  const auto note = [&](const Applied& txn) {
+    if (txn.source == "s0") numbers.push_back(txn.number);
+  };
+  simulate({.graph = graph, .horizon = 10s}, {.on_applied = note});
+  CHECK(numbers.size() == 60);
+  CHECK(std::ranges::is_sorted(numbers));
+}
+
 TEST_CASE("Many Replicats on few cores share them as one processor-sharing queue") {
   // 40 sites load one core to 60%. With an applier for each transaction, the mean stay is service / (1 - load).
   Graph graph;
