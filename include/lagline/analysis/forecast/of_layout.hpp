@@ -3,8 +3,13 @@
 #include <algorithm>
 #include <memory>
 
-#include <lagline/analysis/forecast.hpp>
+#include <lagline/analysis/forecast/figures.hpp>
 #include <lagline/pipeline/layout/build.hpp>
+
+namespace lagline {
+// Only declared, since `forecast.hpp` brings in the definitions that need this header.
+struct ForecastOptions;
+}  // namespace lagline
 
 namespace lagline::detail {
 

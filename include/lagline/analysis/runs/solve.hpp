@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include <lagline/analysis/forecast.hpp>
 #include <lagline/analysis/forecast/of_layout.hpp>
 #include <lagline/analysis/runs/method.hpp>
 #include <lagline/simulation/cost.hpp>

@@ -10,7 +10,7 @@ namespace lagline::io {
 
 namespace detail {
 
-inline Json stage_json(const StageEstimate& stage) {
+inline Json stage_estimate_json(const StageEstimate& stage) {
   std::vector<std::string> rough;
   rough.reserve(stage.approximations.size());
   for (const Approximation each : stage.approximations) rough.push_back(lagline::detail::text_of(each));
@@ -53,7 +53,7 @@ inline Json lag_json(const LagEstimate& lag) {
 
 LAGLINE_INLINE Json to_json(const Estimate& estimate, const std::vector<Finding>& findings) {
   Json json = fields_json({{"bottleneck", estimate.bottleneck().name}, {"stable", estimate.stable()}});
-  json["stages"] = by_name_json(estimate.stages, detail::stage_json);
+  json["stages"] = by_name_json(estimate.stages, detail::stage_estimate_json);
   json["targets"] = by_name_json(estimate.targets, [](const TargetEstimate& target) {
     Json entry = detail::lag_json(target);
     entry["active_sessions"] = json_figure(target.active_sessions);
